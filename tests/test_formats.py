@@ -118,6 +118,11 @@ def test_small_numbered_graphs_read_back(extension, tmp_path):
         assert read_graph(path) == Graph([(str(a), str(b)) for a, b in G.edges], map(str, G))
 
 
+def test_a_feedback_loop_with_quoted_names_reads_back(tmp_path):
+    write_graph(G := Graph('a -> "b, c" -> a'), tmp_path / "graph.csv")
+    assert read_graph(tmp_path / "graph.csv") == G
+
+
 @pytest.mark.parametrize("extension", SAMPLES)
 def test_ordinary_ways_of_saving(extension, read):
     text = SAMPLES[extension]

@@ -2,7 +2,7 @@
 
 import random
 from contextlib import suppress
-from itertools import permutations
+from itertools import combinations, permutations
 
 import networkx as nx
 import numpy as np
@@ -68,6 +68,19 @@ def test_ways_to_save_a_chain(read, text):
         ("NA,007\n007,1e3\n", "NA -> 007 -> 1e3"),
         ("NA,007\n", "NA -> 007"),
         ("from,to\n0,1\n1,2\n", "0 -> 1 -> 2"),
+        ("0,1\n1,2\n", "0 -> 1 -> 2"),
+        ("0,1\n1,2\n2,3", "0 -> 1 -> 2 -> 3"),
+        ("0, 1\n1, 2\n2, 3\n", "0 -> 1 -> 2 -> 3"),
+        ("0,2\n0,1\n2,3\n", "1 <- 0 -> 2 -> 3"),
+        ("0,1\n1,2\n0,1\n2,3\n", "0 -> 1 -> 2 -> 3"),
+        (",0,1\n0,0,2\n1,1,2\n2,2,3\n", "0 -> 2 <- 1; 2 -> 3"),
+        (",0,1,2\n0,a,b,0.5\n1,b,c,2\n", "a -> b -> c"),
+        ("index,0,1\n7,0,2\n3,1,2\n5,2,3\n", "0 -> 2 <- 1; 2 -> 3"),
+        (",from,to\n0,a,b\n1,b,a\n", "a -> b -> a"),
+        ('"from","to"\n"a","b"\n"b","c"\n"c","a"\n', "a -> b -> c -> a"),
+        ('"from","to"\n"a","b"\n"b","a"\n"a","a"\n', "a -> b -> a -> a"),
+        ('"from","to","weight"\n"a","b",1\n"b","a",2\n', "a -> b -> a"),
+        ('"cause","effect"\n"a","b"\n"b","a"\n', "a -> b -> a"),
         ("1,2\n2,3\n", "1 -> 2 -> 3"),
         ("1,2\n2,3\n3,4\n", "1 -> 2 -> 3 -> 4"),
         ("1,2,0.5\n2,3,1\n3,4,1\n4,5,1\n", "1 -> 2 -> 3 -> 4 -> 5"),
@@ -100,6 +113,16 @@ def test_other_tables(read, text, same):
         ("Regulator,Gene\na,b\nc,d\n", {"header": True}, "a -> b; c -> d"),
         ("V1,V2\nV3,V4\nV5,V6\n", {"header": False}, "V1 -> V2; V3 -> V4; V5 -> V6"),
         ("0,1\na,b\nb,c\n", {"header": True}, "a -> b -> c"),
+        ("0,1\n0,2\n1,2\n", {"header": True}, "0 -> 2 <- 1"),
+        ("0,1\n1,2\n2,3\n", {"header": True}, "1 -> 2 -> 3"),
+        ("0,1\n1,2\n2,3\n", {"header": False}, "0 -> 1 -> 2 -> 3"),
+        ("0,1,2\n0,2,0.5\n1,2,3\n2,3,1\n5,3,1\n", {"header": True}, "0->2->3<-5; 1->2"),
+        ('"","from","to"\n"1","a","b"\n"2","b","a"\n', {"table": "edges"}, "a -> b -> a"),
+        ('"from";"to"\r\n"a";"b"\r\n"b";"a"\r\n', {"table": "edges"}, "a -> b -> a"),
+        ('"from"\t"to"\n"1"\t"a"\t"b"\n"2"\t"b"\t"a"\n', {"table": "edges"}, "a -> b -> a"),
+        ('"from","to"\n"a","b",\n"b","a"\n', {"table": "edges"}, "a -> b -> a"),
+        (",from,to\n1,a,b\n2,b,a\n", {"table": "edges"}, "a -> b -> a"),
+        ("from,to,strength,direction\na,b,1,.5\nb,a,1,.5\n", {"table": "edges"}, "a -> b -> a"),
         ("x,y,beta\nz,x,2\n", {"header": True}, "z -> x"),
         (",v,w,e\n1,a,b,<->\n", {"header": True}, "a <-> b"),
         ('"from" "to"\n"1" "a" "b"\n', {"delimiter": " "}, "a -> b"),
@@ -177,6 +200,19 @@ def test_what_pandas_saves_is_read_rightly_or_not_at_all(read):
             assert set(read(text).edges) == set(digraph.edges), text
             answered += 1
     assert answered > 260
+
+
+@pytest.mark.parametrize("index", [True, False])
+def test_the_header_that_pandas_makes_up_is_no_edge(read, index):
+    answered = 0
+    for count in (2, 3):
+        for edges in combinations(permutations("012", 2), count):
+            text = pd.DataFrame(edges).to_csv(index=index)
+            with suppress(FormatError):
+                assert read(text) == Graph(edges), text
+                answered += 1
+            assert read(text, table="edges", header=True) == Graph(edges)
+    assert answered >= 10
 
 
 def test_transpose_and_weights(read):

@@ -6,15 +6,16 @@
 __all__ = ['Row', 'USUAL_HEADERS', 'OWN_HEADER', 'TableOptions', 'Sheet', 'filled', 'number', 'is_word', 'counts_up',
            'heading_word', 'usual_columns', 'edge_kind']
 
-# %% ../../nbs/internals/core/cells.ipynb #fc9607db
+# %% ../../nbs/internals/core/cells.ipynb #fa515a23
 import re
 from collections.abc import Sequence
 from math import isfinite
+from operator import itemgetter
 from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict
 
 from .errors import FormatError
 
-# %% ../../nbs/internals/core/cells.ipynb #565630b6
+# %% ../../nbs/internals/core/cells.ipynb #9275bd59
 Row: TypeAlias = Sequence[Any]  # an empty cell is ""
 
 
@@ -33,10 +34,17 @@ class Sheet(NamedTuple):
     rows: list[Row]
     numbers: Sequence[int]
     unit: str = "Line"
+    text: str = ""  # the file as it was saved, if there is one
 
     def after(self, count: int) -> "Sheet":
         "This sheet without its first `count` rows."
-        return Sheet(self.rows[count:], self.numbers[count:], self.unit)
+        return Sheet(self.rows[count:], self.numbers[count:], self.unit, self.text)
+
+    def pairs(self, ends: tuple[int, int]) -> list[Any]:
+        "Each row's cells in the two columns at `ends`. The rows must be tuples of one length."
+        if ends == (0, 1) and self.rows and len(self.rows[0]) == 2:
+            return self.rows
+        return list(map(itemgetter(*ends), self.rows))
 
     def error(self, place: int, message: str) -> FormatError:
         "An error that points at the row in this `place`."

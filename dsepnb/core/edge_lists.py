@@ -5,27 +5,29 @@
 # %% auto #0
 __all__ = ['edge_list_parts']
 
-# %% ../../nbs/internals/core/edge_lists.ipynb #1fb61b9c
+# %% ../../nbs/internals/core/edge_lists.ipynb #43b284cf
+from itertools import chain
 from operator import itemgetter
 from typing import Any
 
 from .cells import Row, Sheet, TableOptions, edge_kind, filled, is_word, number
+from .habits import refuse_undirected_arcs
 from .headers import find_ends
 from .limits import Budget
 from .marks import vertex_parts
 from .names import Edge
 from .parts import EdgeKey, Parts
 
-# %% ../../nbs/internals/core/edge_lists.ipynb #c0649a87
-def _kind_column(columns: list[Row], places: list[int]) -> int | None:
-    "The first of `places` where at least half of the filled cells name a kind of edge."
-    for place in places:
-        cells = filled(columns[place])
-        if cells and 2 * sum(edge_kind(cell) is not None for cell in cells) >= len(cells):
+# %% ../../nbs/internals/core/edge_lists.ipynb #aa94d175
+def _kind_column(columns: dict[int, Row]) -> int | None:
+    "Which of `columns` is the first where at least half of the filled cells name a kind of edge."
+    for place, column in columns.items():
+        cells = filled(column)
+        if cells and 2 * sum(map(bool, map(edge_kind, cells))) >= len(cells):
             return place
     return None
 
-# %% ../../nbs/internals/core/edge_lists.ipynb #99247f52
+# %% ../../nbs/internals/core/edge_lists.ipynb #82c3bec7
 def _squared(sheet: Sheet) -> Sheet:
     "`sheet` with every row as long as the first."
     width = len(sheet.rows[0])
@@ -46,15 +48,14 @@ def _squared(sheet: Sheet) -> Sheet:
                 place, f"expected {width} cells, as in the first row, not {len(row)}."
             )
     Budget().spend(sum(width - len(row) for row in sheet.rows))
-    return sheet._replace(rows=[[*row, *[""] * width][:width] for row in sheet.rows])
+    return sheet._replace(rows=[(*row, *[""] * width)[:width] for row in sheet.rows])
 
 
-def _refuse_scores(body: Sheet, parents: Row, children: Row) -> None:
+def _refuse_scores(body: Sheet, pairs: list[Edge]) -> None:
     "A melted matrix, or bnlearn's table of strengths, has a row for each pair, edge or not."
-    size = len({*parents, *children})
+    size = len(set(chain.from_iterable(pairs)))
     every = size * (size - 1)
-    pairs = ((a, b) for a, b in zip(parents, children, strict=True) if a != b)
-    if size > 2 and len(parents) >= every and len(set(pairs)) == every:
+    if size > 2 and len(pairs) >= every and len({(a, b) for a, b in pairs if a != b}) == every:
         raise body.error(
             0,
             "every pair of vertices is listed both ways, as in a table of scores: keep the rows"
@@ -62,10 +63,10 @@ def _refuse_scores(body: Sheet, parents: Row, children: Row) -> None:
         )
 
 
-def _refuse_undirected(body: Sheet, flags: Row, parents: Row, children: Row) -> None:
+def _refuse_undirected(body: Sheet, flags: Row, pairs: list[Edge]) -> None:
     for place, flag in enumerate(flags):
         if number(flag) == 0 or str(flag).lower() == "no":
-            edge = f"{parents[place]} -- {children[place]}"
+            edge = " -- ".join(map(str, pairs[place]))
             raise body.error(place, f"{edge:.200} is an undirected edge, and cannot be read.")
 
 
@@ -76,9 +77,9 @@ def edge_list_parts(sheet: Sheet, options: TableOptions) -> Parts:
     first, body = sheet.rows[0], sheet.after(has_header)
     if not body.rows and sheet.unit == "Line":
         raise sheet.error(0, "no edges follow the header. Is the file cut short?")
-    columns: list[Row] = [list(map(itemgetter(place), body.rows)) for place in range(len(first))]
     others = [place for place in range(len(first)) if place not in ends]
-    kinds = _kind_column(columns, others)
+    columns: dict[int, Row] = {place: list(map(itemgetter(place), body.rows)) for place in others}
+    kinds = _kind_column(columns)
     keys = {
         place: first[place] if has_header and first[place] != "" else f"column {place + 1}"
         for place in others
@@ -86,26 +87,27 @@ def edge_list_parts(sheet: Sheet, options: TableOptions) -> Parts:
     }
     if len(set(keys.values())) < len(keys):
         raise sheet.error(0, "two columns have the same heading.")
-    parents, children = (columns[end] for end in (ends[::-1] if options.get("transpose") else ends))
+    pairs = body.pairs((ends[1], ends[0]) if options.get("transpose") else ends)
     if kinds is None:
-        if not keys and "" not in parents and "" not in children:
-            return Parts(edges=list(zip(parents, children, strict=True)))
-        if keys and "table" not in options:
-            _refuse_scores(body, parents, children)
+        if "table" not in options:
+            if keys:
+                _refuse_scores(body, pairs)
+            if has_header:
+                refuse_undirected_arcs(sheet, pairs)
+        if not keys and "" not in chain.from_iterable(pairs):
+            return Parts(edges=pairs)
         for place, key in keys.items():
             if str(key).lower() == "directed":
-                _refuse_undirected(body, columns[place], parents, children)
-    return _gather(body, parents, children, kinds, keys)
+                _refuse_undirected(body, columns[place], pairs)
+    return _gather(body, pairs, kinds, keys)
 
 
-def _gather(
-    body: Sheet, parents: Row, children: Row, kinds: int | None, keys: dict[int, Any]
-) -> Parts:
+def _gather(body: Sheet, pairs: list[Edge], kinds: int | None, keys: dict[int, Any]) -> Parts:
     vertices: dict[Any, dict[str, Any]] = {}
     attributes: dict[str, Any] = {}
     edges: dict[str, list[Edge]] = {"->": [], "<->": []}
     tables: dict[EdgeKey, dict[str, Any]] = {}
-    for place, (row, first, second) in enumerate(zip(body.rows, parents, children, strict=True)):
+    for place, (row, (first, second)) in enumerate(zip(body.rows, pairs, strict=True)):
         kind = "->" if kinds is None or row[kinds] == "" else edge_kind(row[kinds])
         table = {key: row[column] for column, key in keys.items() if row[column] != ""}
         if kind == "graph" and first == second == "":

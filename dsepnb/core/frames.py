@@ -49,7 +49,7 @@ def array_parts(array: Any, options: TableOptions, names: Sequence[Any] = ()) ->
     vertices = names or range(shape[0])
     return matrix_parts(vertices, rows.tolist(), columns.tolist(), weights.tolist(), options)
 
-# %% ../../nbs/internals/core/frames.ipynb #c4d875fb
+# %% ../../nbs/internals/core/frames.ipynb #4bedfa6b
 def _cells(column: Any) -> list[Any]:
     "The cells of `column`, with missing ones empty."
     cells: list[Any] = column.astype(object).to_numpy(na_value="").tolist()
@@ -59,14 +59,17 @@ def _cells(column: Any) -> list[Any]:
     return cells
 
 
+def _is_numeric(frame: Any) -> bool:
+    return all(dtype.kind in "biuf" for dtype in frame.dtypes)
+
+
 def frame_parts(frame: Any, options: TableOptions) -> Parts:
     "The parts of the graph in a pandas DataFrame."
     labels, index = frame.columns.tolist(), frame.index
-    numeric = all(dtype.kind in "biuf" for dtype in frame.dtypes)
     unlabelled = labels == list(range(len(labels)))
     listed = options.get("table") == "edges" or "columns" in options
     alike = not listed and len(index) == len(labels) and set(index) == set(labels)
-    if numeric and alike:
+    if alike and _is_numeric(frame):
         if not index.is_unique:
             raise FormatError(f"The matrix has the label {index[index.duplicated()][0]!r} twice.")
         aligned = frame if index.tolist() == labels else frame.reindex(labels)
@@ -76,12 +79,12 @@ def frame_parts(frame: Any, options: TableOptions) -> Parts:
         raise FormatError("A DataFrame needs two columns of vertices, or to be a square matrix.")
     usual = bool(usual_columns(labels))
     if (alike and not unlabelled) or (
-        numeric and not listed and not usual and index.dtype.kind not in "iu"
+        not listed and not usual and index.dtype.kind not in "iu" and _is_numeric(frame)
     ):
         frame, labels = frame.reset_index(allow_duplicates=True), ["", *labels]
         options = options | TableOptions(table="matrix")
     cells = [_cells(column) for _, column in frame.items()]
-    sheet = Sheet([labels, *zip(*cells, strict=True)], range(len(frame) + 1), "Row")
+    sheet = Sheet([tuple(labels), *zip(*cells, strict=True)], range(len(frame) + 1), "Row")
     options = TableOptions(header=True) | options
     if unlabelled and "table" not in options and len(frame) != len(labels):
         options["table"] = "edges"

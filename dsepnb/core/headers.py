@@ -5,17 +5,15 @@
 # %% auto #0
 __all__ = ['Ends', 'find_ends']
 
-# %% ../../nbs/internals/core/headers.ipynb #ab997a21
+# %% ../../nbs/internals/core/headers.ipynb #5ebfd26d
 import re
 from collections import Counter
 from itertools import chain
-from operator import itemgetter
 from typing import Any, TypeAlias
 
 from dsepnb.core.cells import (
     OWN_HEADER,
     USUAL_HEADERS,
-    Row,
     Sheet,
     TableOptions,
     counts_up,
@@ -25,16 +23,17 @@ from dsepnb.core.cells import (
     number,
     usual_columns,
 )
+from .habits import INDEX_HEADINGS, could_be_pandas_header, is_made_up
 
-# %% ../../nbs/internals/core/headers.ipynb #96c0da5a
+# %% ../../nbs/internals/core/headers.ipynb #984fb949
 Ends: TypeAlias = tuple[int, int]  # the places of the parent's and the child's columns
 
 _PARENT_WORDS = (*USUAL_HEADERS, "exposure", "treatment", "start")
 _CHILD_WORDS = (*USUAL_HEADERS.values(), "children", "outcome", "response", "end")
 
 
-def _names(rows: list[Row], ends: Ends) -> "chain[Any]":
-    return chain.from_iterable(map(itemgetter(*ends), rows))
+def _names(sheet: Sheet, ends: Ends) -> "chain[Any]":
+    return chain.from_iterable(sheet.pairs(ends))
 
 
 def _pattern(name: str) -> object:
@@ -43,26 +42,29 @@ def _pattern(name: str) -> object:
     return re.sub(r"\d+", "0", name)
 
 
-def _might_be_header(first: Row, body: list[Row], ends: Ends) -> bool:
-    pair = first[ends[0]], first[ends[1]]
+def _might_be_header(sheet: Sheet, ends: Ends) -> bool:
+    first, below = sheet.rows[0], sheet.after(1)
+    pair, body = (first[ends[0]], first[ends[1]]), below.rows
     if not body:
         return False
+    if could_be_pandas_header(sheet):
+        return True
     for place, cell in enumerate(first):  # a heading above a column of numbers
         heading = place not in ends and is_word(cell) and cell.lower() not in ("na", "nan")
         if heading and all(number(row[place]) is not None for row in body):
             return True
-    if not set(pair).isdisjoint(_names(body, ends)):
+    if not set(pair).isdisjoint(_names(below, ends)):
         return False
     if not any(map(is_word, pair)):
         return pair == ("0", "1")  # the headings that pandas makes up
-    uses = Counter(_names(body, ends))
+    uses = Counter(_names(below, ends))
     return (
         "".join(map(heading_word, pair)) in ("12", "v1v2", "x1x2", "uv", "vw", "xy", "ij")
         or not set(map(_pattern, pair)) <= set(map(_pattern, uses))
         or all(uses[row[ends[0]]] + uses[row[ends[1]]] > 2 for row in body)
     )
 
-# %% ../../nbs/internals/core/headers.ipynb #9f8a211b
+# %% ../../nbs/internals/core/headers.ipynb #cd18f1c3
 def _doubt(sheet: Sheet, has_header: bool, ends: Ends) -> str | None:
     "A reason to think that the columns at `ends` are not the parent's and the child's."
     first, body = sheet.rows[0], sheet.rows[has_header:]
@@ -79,7 +81,7 @@ def _doubt(sheet: Sheet, has_header: bool, ends: Ends) -> str | None:
         steps = all(number(row[1]) == (number(row[0]) or 0) + 1 for row in body)  # a chain
         if second & third or words_both or (whole and not steps):
             return "the first column could number the rows"
-    if any(map(is_word, third.intersection(_names(body, ends)))):
+    if any(map(is_word, third.intersection(_names(sheet.after(has_header), ends)))):
         return "three columns hold vertices, but a row can be only one edge"
     if not has_header and "" in third and any(is_word(c) and not edge_kind(c) for c in third):
         return "the rows could list a vertex's neighbours, but a row can be only one edge"
@@ -98,7 +100,7 @@ def _chosen(sheet: Sheet, columns: tuple[Any, Any], has_header: bool) -> Ends:
 
 def find_ends(sheet: Sheet, options: TableOptions) -> tuple[bool, Ends]:
     "Whether the first row is a header, and the places of the parent's and the child's columns."
-    first, below, header = sheet.rows[0], sheet.rows[1:], options.get("header")
+    first, below, header = sheet.rows[0], sheet.after(1), options.get("header")
     if "columns" in options:
         return header is not False, _chosen(sheet, options["columns"], header is not False)
     if header is not False and list(first[:3]) == OWN_HEADER:
@@ -108,20 +110,22 @@ def find_ends(sheet: Sheet, options: TableOptions) -> tuple[bool, Ends]:
         raise sheet.error(
             0, "two pairs of columns could be the ends: give columns=(parent, child)."
         )
-    numbered = first[0] == "" and len(first) > 2 and all(str(r[0]).isdigit() for r in below)
+    indexed = first[0] == "" or (header is not False and first[0] in INDEX_HEADINGS)
+    numbered = indexed and len(first) > 2 and all(str(row[0]).isdigit() for row in below.rows)
     arrows = len(first) > 2 + numbered and bool(edge_kind(sheet.rows[-1][1 + numbered]))
     ends = usual[0] if usual else (int(numbered), numbered + 1 + arrows)
     parent, child = first[ends[0]], first[ends[1]]
     if header is None:
-        header = bool(usual) or (numbered and len(first) == 3)
+        header = bool(usual) or (numbered and (len(first) == 3 or is_made_up(first[1:])))
         if (
             not {parent, child}.isdisjoint(_names(below, ends))
             if usual
-            else not header and (numbered or _might_be_header(first, below, ends))
+            else not header and (numbered or _might_be_header(sheet, ends))
         ):
+            whose = "the header that pandas makes up" if is_made_up(first) else "a header"
             raise sheet.error(
                 0,
-                f"{parent!r:.80}, {child!r:.80} could be a header or an edge:"
+                f"{parent!r:.80}, {child!r:.80} could be {whose} or an edge:"
                 " give header=True or header=False.",
             )
     if not usual and (doubt := _doubt(sheet, header, ends)):

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['is_matrix', 'table_parts']
 
-# %% ../../nbs/internals/core/tables.ipynb #d942aafb
+# %% ../../nbs/internals/core/tables.ipynb #9e589698
 from itertools import chain
 
 from dsepnb.core.cells import (
@@ -19,10 +19,11 @@ from dsepnb.core.cells import (
     usual_columns,
 )
 from .edge_lists import edge_list_parts
+from .habits import is_made_up
 from .matrices import has_column_labels, sheet_matrix_parts
 from .parts import Parts
 
-# %% ../../nbs/internals/core/tables.ipynb #5194c3ce
+# %% ../../nbs/internals/core/tables.ipynb #1d8c4d63
 def _mostly_numbers(cells: Row) -> bool:
     cells = filled(cells)
     return 2 * sum(number(cell) is not None for cell in cells) >= len(cells)
@@ -30,10 +31,11 @@ def _mostly_numbers(cells: Row) -> bool:
 
 def is_matrix(sheet: Sheet, header: bool | None) -> bool | None:
     "Whether `sheet` is a matrix, or `None` if it could be either. Its top left corner decides."
-    first, *below = rows = [row[:50] for row in sheet.rows[:50]]
-    usual = header is not False and bool(usual_columns(first))
-    if len(first) < 2:
+    usual = header is not False and bool(usual_columns(sheet.rows[0][:50]))
+    spare_rows = len(sheet.rows) - len(sheet.rows[0])  # a matrix has at most one
+    if len(sheet.rows[0]) < 2 or (usual and spare_rows > 1):
         return False
+    first, *below = rows = [row[:50] for row in sheet.rows[:50]]
     if not below:  # one edge, or the labels of a matrix that was cut short
         labels = all(is_word(cell) and str(cell).isalnum() for cell in filled(first))
         return None if labels and len(first) > 2 and not usual else False
@@ -56,6 +58,11 @@ def is_matrix(sheet: Sheet, header: bool | None) -> bool | None:
         whole = all((number(cell) or 0) % 1 == 0 for row in below for cell in row[1:3])
         loops = any(number(cell) for at, row in enumerate(below, 1) for cell in row[at : at + 1])
         plain = set(map(number, entries)) <= {0, 1, None}
+        if whole and is_made_up(first[1:]) and not row_labels:  # as pandas saves either
+            if spare_rows > 0 and not plain:
+                return False
+            if loops and len(first) == 3:
+                return None
         return None if whole and loops and not plain and not row_labels else True
     if len(first) == len(below[0]) == 2 and (row_labels or not square):
         return False

@@ -5,13 +5,12 @@
 # %% auto #0
 __all__ = ['parse_delimited', 'to_delimited']
 
-# %% ../../nbs/internals/formats/delimited.ipynb #ba914de7
+# %% ../../nbs/internals/formats/delimited.ipynb #05ba22eb
 import csv
 import io
 import re
 from collections.abc import Sequence
 from itertools import accumulate, chain, compress, islice
-from typing import Any
 
 from ..core.cells import OWN_HEADER, Row, Sheet, TableOptions, number, usual_columns
 from ..core.checks import as_graph
@@ -21,7 +20,7 @@ from ..core.limits import MOST_BYTES
 from ..core.names import Vertex
 from ..core.parts import MARKS, Attributes, Parts
 from ..core.tables import table_parts
-from .writing import all_edges, text_names, vertex_tables
+from .writing import all_edges, named_edges, text_names, vertex_tables
 
 # %% ../../nbs/internals/formats/delimited.ipynb #b658286c
 _FORMULA = re.compile(r"'*(?!-\d+(\.\d+)?\Z)[-=+@]")
@@ -44,7 +43,10 @@ def _unguarded(cell: str) -> str:
         return cell[1:-1]
     return cell[1:] if _FORMULA.match(cell) else cell
 
-# %% ../../nbs/internals/formats/delimited.ipynb #e787bd7e
+# %% ../../nbs/internals/formats/delimited.ipynb #3d4f5e1b
+_SPACES = set(filter(str.isspace, map(chr, range(0x3001)))) - set("\r\n")
+
+
 def _sheet(text: str, delimiter: str, skipped: int, most: int | None = None) -> Sheet:
     "The rows that are not blank, each with the number of its first line. `most` takes a sample."
     lines = islice(io.StringIO(text, newline=""), skipped, None)
@@ -56,7 +58,7 @@ def _sheet(text: str, delimiter: str, skipped: int, most: int | None = None) -> 
     except csv.Error as error:
         fault = error
     numbers: Sequence[int] = range(skipped + 1, skipped + len(rows) + 2)
-    if reader.line_num != len(rows):  # a quoted cell may hold line ends
+    if tall := reader.line_num != len(rows):  # a quoted cell may hold line ends
         heights = (1 + len(re.findall(r"\r\n?|\n", " ".join(row))) for row in rows)
         numbers = list(accumulate(heights, initial=skipped + 1))
     if fault and most is None:
@@ -64,11 +66,11 @@ def _sheet(text: str, delimiter: str, skipped: int, most: int | None = None) -> 
             f"Line {numbers[-1]}: cannot split this row ({fault}). Check its quotes, or give"
             " delimiter=."
         )
-    if (cells := "".join(map("".join, rows))).split(maxsplit=1) != [cells]:  # any white space?
+    if tall or any(map(text.__contains__, _SPACES if '"' in text else _SPACES - {delimiter})):
         rows = [tuple(map(str.strip, row)) for row in rows]
-    if all(map(any, rows)):
-        return Sheet(rows, numbers)
-    return Sheet(list(filter(any, rows)), list(compress(numbers, map(any, rows))))
+    if not all(map(any, rows)):
+        rows, numbers = list(filter(any, rows)), list(compress(numbers, map(any, rows)))
+    return Sheet(rows, numbers, text=text)
 
 
 def _delimiter(text: str, skipped: int, usual: str) -> str:
@@ -110,10 +112,10 @@ def parse_delimited(
         raise FormatError("The table has no rows.")
     rows = _trimmed(sheet.rows)
     if "'" in text:
-        rows = [list(map(_unguarded, row)) for row in rows]
+        rows = [tuple(map(_unguarded, row)) for row in rows]
     return table_parts(sheet._replace(rows=rows), options)
 
-# %% ../../nbs/internals/formats/delimited.ipynb #aed7a4cb
+# %% ../../nbs/internals/formats/delimited.ipynb #adb3480d
 def _full_rows(G: Graph, names: dict[Vertex, str]) -> list[Row]:
     records: list[tuple[str, str, str, Attributes]] = [
         (names[first], names[second], "directed" if arrow == "->" else "bidirected", table)
@@ -135,6 +137,10 @@ def _full_rows(G: Graph, names: dict[Vertex, str]) -> list[Row]:
         [*OWN_HEADER, *map(_guarded, keys)],
         *([*ends, *(_guarded(table.get(key, "")) for key in keys)] for *ends, table in records),
     ]
+
+
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'
 
 
 def _needs_vertex_rows(G: Graph) -> bool:
@@ -159,16 +165,12 @@ def to_delimited(G: GraphLike, delimiter: str = ",") -> str:
         or (len(G.edges) < 3 and all(number(w) in (0, 1) for w in words))
         or words & {"from", "to"}
     ):
-        rows = _full_rows(G, names)
-        letters = "".join(chain.from_iterable(rows))
+        header, *rows = _full_rows(G, names)
+        letters = "".join(chain(header, *rows))
     else:
-        renamed = tuple(names.values()) != G.vertices
-        rows = [
-            OWN_HEADER[:2],
-            *([(names[a], names[b]) for a, b in G.edges] if renamed else G.edges),
-        ]
-    file = io.StringIO()
-    # Quotes keep a cell whole in a spreadsheet that splits at semicolons.
-    quoting: Any = csv.QUOTE_ALL if re.search(r"[,;\t|]", letters) else csv.QUOTE_MINIMAL
-    csv.writer(file, delimiter=delimiter, quoting=quoting).writerows(rows)
-    return file.getvalue()
+        header, rows = OWN_HEADER[:2], list(named_edges(G.edges, names))
+    # Quotes also keep a cell whole in a spreadsheet that splits at semicolons.
+    if any(mark in letters for mark in ',;\t|"\r\n'):
+        header = [*header[:3], *map(_quoted, header[3:])]  # a quoted "from" would suggest R
+        rows = [list(map(_quoted, row)) for row in rows]
+    return "\r\n".join([delimiter.join(header), *map(delimiter.join, rows), ""])

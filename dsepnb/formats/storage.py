@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['FilePath', 'file_path', 'read_text', 'write_text']
 
-# %% ../../nbs/internals/formats/storage.ipynb #2b81b7c6
+# %% ../../nbs/internals/formats/storage.ipynb #2b9a617b
 import gzip
 import os
-import shutil
+import stat
 import zlib
 from pathlib import Path
 from typing import TypeAlias
@@ -51,7 +51,22 @@ def read_text(path: FilePath, encoding: str = "utf-8") -> str:
         raise FormatError(f"{path.name} holds NUL characters: {advice}.")
     return text.removeprefix("\ufeff")
 
-# %% ../../nbs/internals/formats/storage.ipynb #b9fd8623
+# %% ../../nbs/internals/formats/storage.ipynb #843d4014
+def _replace(target: str, content: bytes, mode: int | None) -> None:
+    draft = os.path.join(os.path.dirname(target), f".dsepnb-{os.urandom(6).hex()}")
+    try:
+        with open(draft, "xb") as file:
+            if mode is not None:
+                os.chmod(draft, stat.S_IMODE(mode))
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    except BaseException:
+        Path(draft).unlink(missing_ok=True)
+        raise
+
+
 def write_text(path: FilePath, text: str) -> None:
     "Replace the file at `path` with `text` in UTF-8, compressed if its name ends in `.gz`."
     path = file_path(path)
@@ -65,21 +80,16 @@ def write_text(path: FilePath, text: str) -> None:
         raise TooLargeError(f"{path.name} would pass the {MOST_BYTES >> 20} MiB that can be read.")
     if path.suffix.lower() == ".gz":
         content = gzip.compress(content, compresslevel=6, mtime=0)
-    target = Path(os.path.realpath(path))
-    if os.path.lexists(target) and not target.is_file():
-        raise OSError(f"{path} is not an ordinary file, so it was not replaced.")
-    if target.exists() and not os.access(target, os.W_OK):
-        raise PermissionError(f"{path} is read-only, so it was not replaced.")
-    draft = target.with_name(f".dsepnb-{os.urandom(6).hex()}")
+    target = os.path.realpath(path) if os.path.islink(path) else os.fspath(path)
     try:
-        with draft.open("xb") as file:
-            if target.exists():
-                shutil.copymode(target, draft)
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
+        mode = os.stat(target).st_mode
+    except FileNotFoundError:
+        mode = None
+    if mode is not None and not stat.S_ISREG(mode):
+        raise OSError(f"{path} is not an ordinary file, so it was not replaced.")
+    if mode is not None and not os.access(target, os.W_OK):
+        raise PermissionError(f"{path} is read-only, so it was not replaced.")
+    try:
+        _replace(target, content, mode)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        draft.unlink(missing_ok=True)
