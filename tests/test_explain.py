@@ -80,7 +80,8 @@ def test_display_is_a_picture_unless_the_reason_is_huge():
     chain = ds.Graph(pairwise(range(5_000)))
     assert "image/png" in ds.explain(chain, 7, 9)._repr_mimebundle_()[0]
     data, _ = ds.explain(chain, 0, 4_999)._repr_mimebundle_()
-    assert list(data) == ["text/plain"] and "(4,986 more)" in data["text/plain"]
+    assert list(data) == ["text/plain"] and "14 ... (4,970 more) ... 4985" in data["text/plain"]
+    assert "its 4,986 other inner vertices" in data["text/plain"]
 
 
 def test_a_dense_reason_displays_as_sentences():

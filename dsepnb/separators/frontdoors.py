@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['bypass_fault', 'minimal_frontdoor']
 
-# %% ../../nbs/internals/separators/frontdoors.ipynb #c62cbea9
+# %% ../../nbs/internals/separators/frontdoors.ipynb #3a4dcdc6
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Set
 
@@ -13,10 +13,11 @@ from ..core.graph import Graph
 from ..core.names import Vertex
 from ..core.path import Path
 from ..engine.relatives import Lists
+from ..reasons.sentences import spelt
 from .effects import Effect
-from .verdicts import Grounds, spelt
+from .verdicts import Grounds
 
-# %% ../../nbs/internals/separators/frontdoors.ipynb #f39459ba
+# %% ../../nbs/internals/separators/frontdoors.ipynb #ef854ab1
 def _steps(onward: Lists, start: Collection[Vertex], stop: Set[Vertex]) -> dict[Vertex, Vertex]:
     "Each vertex that steps from `start` reach, halting at `stop`, and the one before it."
     before, waiting = {v: v for v in start}, deque(start)
@@ -38,7 +39,7 @@ def bypass_fault(G: Graph, X: list[Vertex], Y: list[Vertex], M: list[Vertex]) ->
         return None
     while before[walk[-1]] != walk[-1]:
         walk.append(before[walk[-1]])
-    path = Path(tuple(reversed(walk)), tuple("->" for _ in walk[1:]))
+    path = Path.directed(walk[::-1])
     return Grounds(f"No: the causal path {spelt(path)} misses the set.", path)
 
 # %% ../../nbs/internals/separators/frontdoors.ipynb #1915e5b0
