@@ -16,7 +16,8 @@ from .core.names import Vertex, Vertices
 from .matrices.arithmetic import boolean_product, reachability
 from .matrices.pairs import PairSet
 
-# %% ../nbs/07_relations.ipynb #402b50f2
+# %% ../nbs/07_relations.ipynb #b9f1cd71
+# The class Relation: it only passes each operator and method on to a function of this chapter.
 class Relation(PairSet):
     """A binary relation: `Relation(pairs, vertices)`, or `Relation(G)` for the edges of a graph.
 
