@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['is_open', 'open_sets', 'is_closed', 'topological_closure']
 
-# %% ../nbs/08_topology.ipynb #85d3f5a9
+# %% ../nbs/08_topology.ipynb #4c62b447
 from collections.abc import Iterator
 
-from .core.checks import as_graph, child_lists, parent_lists
+from .core.checks import child_lists, parent_lists
 from .core.graph import GraphLike
 from .core.members import members
 from .core.names import Vertex, Vertices
@@ -21,10 +21,10 @@ def is_open(G: GraphLike, vertices: Vertices) -> bool:
     inside = set(members(child_lists(G), vertices))
     return children(G, inside) <= inside
 
-# %% ../nbs/08_topology.ipynb #fe7995f5
+# %% ../nbs/08_topology.ipynb #73d79222
 def open_sets(G: GraphLike) -> Iterator[frozenset[Vertex]]:
     "Every open set, one at a time, from the empty set to the set of all vertices."
-    return downstream_sets(as_graph(G))
+    return downstream_sets(G)
 
 # %% ../nbs/08_topology.ipynb #d6d8d0fe
 def is_closed(G: GraphLike, vertices: Vertices) -> bool:

@@ -62,3 +62,10 @@ def test_open_sets_are_lazy_but_their_argument_is_checked_at_once():
 def test_a_misspelt_vertex(function):
     with pytest.raises(UnknownVertexError, match="'rian'.*'rain'"):
         function(Graph("rain -> mud"), "rian")
+
+
+def test_a_listing_outlives_changes_to_its_digraph():
+    digraph = Graph("a -> b").to_networkx()
+    listing = open_sets(digraph)
+    digraph.clear()
+    assert list(listing) == [set(), {"b"}, {"a", "b"}]

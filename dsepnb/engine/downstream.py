@@ -5,30 +5,56 @@
 # %% auto #0
 __all__ = ['downstream_sets']
 
-# %% ../../nbs/internals/engine/downstream.ipynb #12947c01
-from collections.abc import Iterator
+# %% ../../nbs/internals/engine/downstream.ipynb #53732479
+from collections.abc import Iterator, Sequence
 
-from ..core.checks import child_lists, parent_lists
-from ..core.graph import Graph
+from ..core.checks import as_graph, child_lists, parent_lists
+from ..core.digraphs import is_plain_digraph
+from ..core.graph import GraphLike
 from ..core.names import Vertex
-from .relatives import many_steps
+from .relatives import Lists
 
-# %% ../../nbs/internals/engine/downstream.ipynb #e73dd1cb
-def downstream_sets(G: Graph) -> Iterator[frozenset[Vertex]]:
-    "Each set that no edge leaves, from the empty set to the set of all vertices."
-    inside: dict[Vertex, bool] = {}  # what is decided so far, oldest first
-    left_out: list[tuple[Vertex, int]] = []  # each free choice, and how much was decided before it
+# %% ../../nbs/internals/engine/downstream.ipynb #de310350
+def _decide(vertex: Vertex, onward: Lists, undecided: set[Vertex]) -> list[Vertex]:
+    "Take out of `undecided` the `vertex` and all that it leads to there, and return them."
+    undecided.remove(vertex)
+    taken = [vertex]
+    for reached in taken:
+        if not undecided:
+            break
+        for other in onward[reached]:
+            if other in undecided:
+                undecided.remove(other)
+                taken.append(other)
+    return taken
+
+
+def _listing(
+    vertices: Sequence[Vertex], parents: Lists, children: Lists
+) -> Iterator[frozenset[Vertex]]:
+    undecided, place = set(vertices), 0
+    inside: list[Vertex] = []
+    left_out: list[tuple[int, int, list[Vertex]]] = []  # a place, len(inside) then, what went out
     while True:
-        for vertex in G.vertices:
-            if vertex not in inside:
-                left_out.append((vertex, len(inside)))
-                above = many_steps(G, [vertex], parent_lists, avoiding=inside)
-                inside |= dict.fromkeys([vertex, *above], False)
-        yield frozenset(vertex for vertex in inside if inside[vertex])
+        while undecided:
+            if vertices[place] in undecided:
+                left_out.append((place, len(inside), _decide(vertices[place], parents, undecided)))
+            place += 1
+        yield frozenset(inside)
         if not left_out:
             return
-        vertex, decided = left_out.pop()
-        while len(inside) > decided:
-            inside.popitem()
-        below = many_steps(G, [vertex], child_lists, avoiding=inside)
-        inside |= dict.fromkeys([vertex, *below], True)
+        place, kept, above = left_out.pop()
+        undecided.update(above, inside[kept:])
+        inside[kept:] = _decide(vertices[place], children, undecided)
+
+
+def downstream_sets(G: GraphLike) -> Iterator[frozenset[Vertex]]:
+    "Each set that no edge leaves, from the empty set to the set of all vertices."
+    if not is_plain_digraph(G):
+        G = as_graph(G)
+        return _listing(G.vertices, G.parents_of, G.children_of)
+    parents, children = (  # copies, since G may change before the listing ends
+        {vertex: tuple(others) for vertex, others in lists(G).items()}
+        for lists in (parent_lists, child_lists)
+    )
+    return _listing(list(G), parents, children)
