@@ -1,20 +1,22 @@
 """Relations, closures, open sets and splits.
 
 A relation comes back as a matrix, and networkx's transitive closure as a graph. ciflypy has no
-active relation, so it searches once from each vertex. Its graph is built beforehand, as is the
-cut graph in which networkx looks for a closure. On an acyclic graph, networkx's antichains match
+active relation, so it searches once from each vertex. Against a Graph, its own graph is built
+beforehand; given a DiGraph, both libraries read it in the timed call. The cut graph in which
+networkx looks for a closure is built beforehand. On an acyclic graph, networkx's antichains match
 the open sets one for one, and it is spared turning them into sets.
 """
 
 from functools import partial
-from itertools import islice
+from itertools import count, islice
 
+import ciflypy
 import networkx as nx
 
 import dsepnb as ds
 from benchmarks.harness import Race
 from benchmarks.inputs import bif_files, random_edges, shapes
-from benchmarks.separation import cifly_reach
+from benchmarks.separation import RULES, cifly_reach
 from dsepnb.conditional import active, cut_graph
 from dsepnb.relations import afterset, composition, transitive_closure
 from dsepnb.splits import is_split, splits
@@ -47,6 +49,13 @@ def transitive_closures():
         yield Race("composition of closures", name, partial(composition, closed.converse, closed))
 
 
+def cifly_rows(digraph, starts, given):
+    index = dict(zip(digraph, count()))
+    edges = [(index[tail], index[head]) for tail, heads in digraph.adjacency() for head in heads]
+    graph, Z = ciflypy.Graph({"-->": edges}, RULES), [index[v] for v in given]
+    return [ciflypy.reach(graph, {"X": index[x], "Z": Z}, RULES) for x in starts]
+
+
 def active_relation(name, G):
     W = list(G.vertices[3::20])
     spelt_out = G.with_hidden_parents()
@@ -57,8 +66,13 @@ def active_relation(name, G):
         pairs = zip(outside, reached, strict=True)
         return all((afterset(x, A) ^ row) <= {x, *W} for x, row in pairs)
 
-    peers = {"ciflypy": lambda: [reach(x, W) for x in outside]}
-    return both_ways("active relation", name, G, partial(active, given=W), peers, agree=agree)
+    digraph = G.to_networkx()
+    for kind, graph, peer in [
+        ("Graph", G, lambda: [reach(x, W) for x in outside]),
+        ("DiGraph", digraph, partial(cifly_rows, digraph, outside, W)),
+    ]:
+        ours = partial(active, graph, W)
+        yield Race(f"active relation, {kind}", name, ours, {"ciflypy": peer}, agree=agree)
 
 
 def closure_and_split(name, G):
@@ -74,8 +88,8 @@ def closure_and_split(name, G):
     yield Race("is_split", name, partial(is_split, G, first, last, W, ()))
 
 
-def first(count, listing, *arguments):
-    return len(list(islice(listing(*arguments), count)))
+def first(most, listing, *arguments):
+    return len(list(islice(listing(*arguments), most)))
 
 
 def races():

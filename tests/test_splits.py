@@ -8,6 +8,7 @@ from graphs import SHARED, all_digraphs, needs_shared, random_graph, random_quer
 import dsepnb as ds
 from dsepnb.conditional import (
     active,
+    active_by_formula,
     ascendent,
     common_cause,
     cousinhood,
@@ -127,6 +128,23 @@ def test_arguments(test):
 def test_a_split_needs_disjoint_sets(function):
     with pytest.raises(ValueError, match="must not overlap"):
         function(ds.Graph("a -> b"), "a", "b", "a")
+
+
+def test_the_search_agrees_with_the_formula_on_every_entry(monkeypatch):
+    monkeypatch.setattr("dsepnb.engine.table.WORDS_IN_A_BLOCK", 0)  # 64 columns at a time
+    for seed, size in enumerate([1, 4, 7, 7, 12, 64, 70, 130] * 4):
+        G = random_graph(seed, size, 1.5 / size, cyclic=seed % 3 > 0, bidirected=0.3 / size)
+        W = G.vertices[seed % 3 :: 2 + seed % 5]
+        A = active_by_formula(G, W)
+        for found in active(G, W), active(G.to_networkx(), W):
+            assert found == A and found.vertices == A.vertices
+    assert active(ds.Graph()) == set()
+
+
+def test_a_hidden_parent_cannot_be_given():
+    digraph = ds.Graph("a <-> b").to_networkx()
+    with pytest.raises(ds.UnknownVertexError):
+        active(digraph, list(digraph)[-1:])
 
 
 def test_large_inputs():

@@ -5,13 +5,15 @@
 # %% auto #0
 __all__ = ['Matrix', 'Packed', 'TINY', 'SMALL', 'FEW_IN_A_ROW', 'MOST_SQUARED', 'boolean_product', 'reachability']
 
-# %% ../../nbs/internals/matrices/arithmetic.ipynb #3b0e3f48
+# %% ../../nbs/internals/matrices/arithmetic.ipynb #55136acd
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-# %% ../../nbs/internals/matrices/arithmetic.ipynb #15d85239
+from ..engine.bit_rows import close_rows, fitted
+
+# %% ../../nbs/internals/matrices/arithmetic.ipynb #30c7d7e1
 Matrix: TypeAlias = NDArray[np.bool_]
 Packed: TypeAlias = NDArray[np.uint8]
 
@@ -32,8 +34,14 @@ def boolean_product(left: Matrix, right: Matrix) -> Matrix:
     return np.unpackbits(product, axis=1, count=len(left)).view(np.bool_)
 
 
+def _in_words(rows: Packed) -> NDArray[np.uint64]:
+    padded = np.zeros((len(rows), rows.shape[1] + -rows.shape[1] % 8), np.uint8)
+    padded[:, : rows.shape[1]] = rows
+    return padded.view(np.uint64)
+
+
 def _few_unions(left: Matrix, rows: Packed) -> Packed:
-    words = np.pad(rows, [(0, 0), (0, -rows.shape[1] % 8)]).view(np.uint64)
+    words = _in_words(rows)
     choosers, chosen = np.divmod(np.flatnonzero(left), len(left))
     starts = np.flatnonzero(np.diff(choosers, prepend=-1))
     product = np.zeros_like(words)
@@ -50,7 +58,7 @@ def _many_unions(left: Matrix, rows: Packed) -> Packed:
             product[choosers] |= unions[choice[choosers]]
     return product
 
-# %% ../../nbs/internals/matrices/arithmetic.ipynb #7463d64a
+# %% ../../nbs/internals/matrices/arithmetic.ipynb #23a47fb4
 MOST_SQUARED = 100
 
 
@@ -64,27 +72,8 @@ def reachability(matrix: Matrix) -> Matrix:
 
 
 def _by_components(matrix: Matrix) -> Matrix:
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import connected_components
-
-    size, width = len(matrix), (len(matrix) + 7) // 8
-    tails, heads = np.divmod(np.flatnonzero(matrix).astype(np.int32), size)
-    edges = csr_array((np.ones(len(tails)), (tails, heads)), shape=matrix.shape)
-    count, component = connected_components(edges, connection="strong")
-    crossing = component[tails] != component[heads]
-    upper, lower = component[tails[crossing]], component[heads[crossing]]
-    above = csr_array((np.ones(len(upper), np.bool_), (lower, upper)), shape=(count, count))
-    waiting, starts = np.bincount(above.indices, minlength=count).tolist(), above.indptr.tolist()
-    rows = [0] * count
-    packed = np.packbits(np.ascontiguousarray(matrix), axis=1)
-    for own, row in zip(component.tolist(), packed, strict=True):
-        rows[own] |= int.from_bytes(row.tobytes())
-    finished = [own for own in range(count) if not waiting[own]]
-    for own in finished:
-        for other in above.indices[starts[own] : starts[own + 1]].tolist():
-            rows[other] |= rows[own]
-            waiting[other] -= 1
-            if not waiting[other]:
-                finished.append(other)
-    closed = np.frombuffer(b"".join(row.to_bytes(width) for row in rows), np.uint8)
-    return np.unpackbits(closed.reshape(count, width)[component], axis=1, count=size).view(np.bool_)
+    size, places = len(matrix), np.flatnonzero(matrix)
+    starts = places.searchsorted(size * np.arange(size + 1)).astype(np.int32)
+    rows = _in_words(np.packbits(np.ascontiguousarray(matrix), axis=1))
+    fitted(close_rows, size + len(places))(starts, (places % size).astype(np.int32), rows)
+    return np.unpackbits(rows.view(np.uint8), axis=1, count=size).view(np.bool_)
