@@ -1,8 +1,8 @@
 """Reading and writing graphs.
 
 Each contestant goes from the file or table to its own graph type. For BIF the peers read the
-probabilities too, since they cannot do otherwise. GraphML and GML are read by networkx itself, with
-checks added. dsepnb's writers also flush the file to disk before it replaces the old one.
+probabilities too, since they cannot do otherwise. The peers' writers overwrite the file in place;
+dsepnb's write a new one, flush it to disk and rename it, so that a failed write loses nothing.
 """
 
 from functools import partial
@@ -29,8 +29,8 @@ def same_edges(ours, theirs):
     return set(ours.edges) == set(theirs.edges())
 
 
-def from_frame(frame):
-    return nx.from_pandas_edgelist(frame, "from", "to", create_using=nx.DiGraph)
+def from_frame(frame, attributes=None):
+    return nx.from_pandas_edgelist(frame, "from", "to", attributes, create_using=nx.DiGraph)
 
 
 def networks(folder):
@@ -72,6 +72,11 @@ def files(folder, G, workload):
     weighted.write_text("digraph {" + "".join(f"{a} -> {b} [weight=2]\n" for a, b in G.edges) + "}")
     ours, theirs = partial(ds.read_graph, weighted), partial(nx.nx_agraph.read_dot, weighted)
     yield Race("read dot with attributes", workload, ours, {"networkx": theirs}, same_edges)
+    frame = pd.DataFrame(G.edges, columns=["from", "to"])
+    frame.assign(weight=frame.index / 8).to_csv(table := folder / "weighted.csv", index=False)
+    peers = {"networkx": lambda: from_frame(pd.read_csv(table, dtype=str), True)}
+    ours = partial(ds.read_graph, table)
+    yield Race("read csv with attributes", workload, ours, peers, same_edges)
     out = folder / "out"
     writers = {
         "dagitty": {"pgmpy": lambda: out.write_text(dag.to_dagitty())},
@@ -80,7 +85,6 @@ def files(folder, G, workload):
     }
     for kind, peers in writers.items():
         yield Race(f"write {kind}", workload, partial(ds.write_graph, G, out, kind), peers, None)
-    frame = pd.DataFrame(G.edges, columns=["from", "to"])
     peers = {"networkx": partial(from_frame, frame)}
     yield Race("edge DataFrame", workload, partial(ds.Graph, frame), peers, same_edges)
 

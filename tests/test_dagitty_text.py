@@ -26,6 +26,12 @@ def edges(text):
         ("a -> b, b -> c", "ab bc", ""),
         ("# c -> d\na -> b /* e -> f */ // g -> h", "ab", ""),
         ("\ufeffa\xa0-> b\r\nb -> c\r", "ab bc", ""),
+        ('dag { bb="0,0,1,1"; k=v, a -> b [w=1; v=2] }', "ab", ""),
+        (
+            'x -> {\na -> b; "b" -> c\nc -> d\n-> e\ne -> f\n}',
+            "ab bc cd de ef xa xb xc xd xe xf",
+            "",
+        ),
         ("o->a; b<-o", "oa ob", ""),
         ("[a][b|a][c|a:b]", "ab ac bc", ""),
     ],

@@ -214,6 +214,7 @@ def test_dot_arrowheads_and_positions(read):
 
 GRAPHML = '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">{}</graphml>'
 NODES = '<graph edgedefault="directed"><node id="a"/><node id="b"/>{}</graph>'
+EDGE = '<edge source="a" target="b"/>'
 TETRAD = "Graph Nodes:\nX1;X2;X12\n\nGraph Edges:\n1. X2 "
 
 
@@ -246,6 +247,27 @@ TETRAD = "Graph Nodes:\nX1;X2;X12\n\nGraph Edges:\n1. X2 "
         ("graphml", GRAPHML.format(NODES.format('<edge source="a" target="c"/>')), "'c'"),
         ("graphml", GRAPHML.format(NODES.format(f'<node id="c">{NODES}</node>')), "named 'a'"),
         ("graphml", '<!DOCTYPE g [<!ENTITY a "b">]><graphml/>', "DTD"),
+        ("graphml", '<!DOCTYPE g [<!ATTLIST g a CDATA "b">]><graphml/>', "DTD"),
+        ("graphml", GRAPHML.format(NODES.format("\n<hyperedge/>")), "Line 2, column 1: a hyper"),
+        (
+            "graphml",
+            GRAPHML.format(NODES.format(f'<node id="c"><graph>{EDGE}</graph></node>')),
+            "nested",
+        ),
+        ("graphml", GRAPHML.format(NODES.format("") + EDGE), "outside"),
+        ("graphml", GRAPHML.format(NODES.format('<edge xmlns=""/>')), "namespace"),
+        ("graphml", GRAPHML.format(NODES.format('<edge directed="false"/>')), "undirected"),
+        ("graphml", GRAPHML.format(NODES.format('<data key="k"/>')), "'k' is not declared"),
+        (
+            "gml",
+            "graph [ directed 1 node [ id 0 ] edge [ source 0 target 0 directed 0 ] ]",
+            "undir",
+        ),
+        (
+            "gml",
+            "graph [ directed 1\nnode [ id 0 size big ] ]",
+            "Line 2, column 18: expected a num",
+        ),
         ("png", "a -> b", "format="),
         ("dag.gz", "a -> b", "gzip"),
         ("dag.gz", gzip.compress(b"a -> b")[:-5], "gzip"),
@@ -286,6 +308,22 @@ def test_yed_files_are_read_as_drawn(extension, saved, read):
     for source, message in [("none", "undirected"), ("transparent_circle", "circle")]:
         with pytest.raises(FormatError, match=message):
             read(extension, saved(source, "none"))
+
+
+@pytest.mark.parametrize("extension", ["graphml", "gml"])
+def test_attributes_that_networkx_saves(extension, read):
+    digraph = nx.DiGraph(title='"a" & <b>', node_default={"size": 1}, edge_default={"beta": 0.5})
+    digraph.add_edges_from([("Âge", "y", {"beta": -1e-07}), ("u", "y", {"note": "年"})])
+    digraph.add_node("u", latent=True, size=3)
+    G = read(extension, "\n".join(getattr(nx, f"generate_{extension}")(digraph)))
+    assert G == Graph("Âge -> y <- u; u [latent]") and G.attributes == {"title": '"a" & <b>'}
+    assert [G.vertex_attributes[vertex]["size"] for vertex in G] == [1, 1, 3]
+    assert list(G.edge_attributes.values()) == [{"beta": -1e-07}, {"beta": 0.5, "note": "年"}]
+
+
+def test_a_graphml_default_for_all_elements(read):
+    key = '<key id="k" for="all" attr.name="latent"><default>true</default></key>'
+    assert read("graphml", GRAPHML.format(key + NODES.format(""))).latent == {"a", "b"}
 
 
 def test_format_overrides_the_extension(read):

@@ -5,33 +5,42 @@
 # %% auto #0
 __all__ = ['parse_bnlearn']
 
-# %% ../../nbs/internals/core/bnlearn.ipynb #6931238a
-from typing import Any
-
-from lark import Token, Transformer
+# %% ../../nbs/internals/core/bnlearn.ipynb #79a30250
+import re
 
 from .names import Edge
 from .parts import Parts
-from .syntax import error_at, parse
+from .syntax import error_in_text, refuse_long, unexpected
 
-# %% ../../nbs/internals/core/bnlearn.ipynb #2bd92c34
-class _Families(Transformer[Token, Any]):
-    start = family = list
+# %% ../../nbs/internals/core/bnlearn.ipynb #11de4abe
+_NAME = r"\s*+[^][|:\s][^][|:\r\n]*+\s*+"
+_FAMILY = re.compile(rf"\s*+\[({_NAME})(?:\|({_NAME}(?::{_NAME})*+))?\]")
+
+
+def _families(text: str) -> list[re.Match[str]]:
+    refuse_long(text)
+    printed = re.match(r'\s*\[1\] "', text)  # as R prints a string
+    families, place = [], printed.end() if printed else 0
+    while family := _FAMILY.match(text, place):
+        families.append(family)
+        place = family.end()
+    if not families or text[place:].strip() != ('"' if printed else ""):
+        closing = " or the closing quote" if printed else ""
+        raise unexpected(text, place, f"[vertex] or [vertex|parent:parent]{closing}")
+    return families
 
 
 def parse_bnlearn(text: str) -> Parts:
     "The parts of the graph that the model string `text` describes."
-    families = parse(text, "core/bnlearn.lark", _Families)
-    parents: dict[str, list[Token]] = {}
-    for child, *listed in families:
-        if parents.setdefault(child.strip(), listed) is not listed:
-            raise error_at(child, f"{child.strip()!r} is listed twice.")
+    families: dict[str, re.Match[str]] = {}
+    for family in _families(text):
+        if families.setdefault(child := family[1].strip(), family) is not family:
+            raise error_in_text(text, family.start(1), f"{child!r} is listed twice.")
     edges: list[Edge] = []
-    for child, listed in parents.items():
-        for parent in listed:
-            if (name := parent.strip()) not in parents:
-                raise error_at(
-                    parent, f"{name!r} has no [{name}] of its own. Is the text cut short?"
-                )
+    for child, family in families.items():
+        for name in map(str.strip, family[2].split(":") if family[2] else ()):
+            if name not in families:
+                fault = f"{name!r} has no [{name}] of its own. Is the text cut short?"
+                raise error_in_text(text, family.start(2), fault)
             edges.append((name, child))
-    return Parts(vertices=list(parents), edges=edges)
+    return Parts(vertices=list(families), edges=edges)

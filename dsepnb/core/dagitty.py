@@ -21,7 +21,7 @@ from .names import Edge
 from .parts import EdgeKey, Parts
 from .syntax import error_at, parse
 
-# %% ../../nbs/internals/core/dagitty.ipynb #b56fbaee
+# %% ../../nbs/internals/core/dagitty.ipynb #c5988bf5
 class _Chain(NamedTuple):
     items: list[Any]  # end, arrow, end, ...
     attributes: list[Any]  # flags, which are tokens, and (key, value) settings
@@ -37,7 +37,7 @@ class _Statements(Transformer[Token, Any]):
     start = group = list
 
     def attributes(self, items: list[Any]) -> tuple[Any, ...]:
-        return tuple(items)
+        return tuple(item for item in items if item not in (",", ";"))
 
     def setting(self, pair: list[Token]) -> tuple[str, str]:
         return _text(pair[0]), _text(pair[1])
@@ -77,7 +77,10 @@ def _table(chain: _Chain) -> dict[str, Any]:
         table[mark or flag] = True
     return table
 
-# %% ../../nbs/internals/core/dagitty.ipynb #1c8b36b0
+# %% ../../nbs/internals/core/dagitty.ipynb #194d8554
+_PLAIN_NAME = re.compile(r'[\w.]+|"[^"]*"')
+
+
 def _shown(end: Any) -> str:
     return end[:80] if isinstance(end, Token) else "{...}"
 
@@ -100,7 +103,16 @@ class _Collector:
                 named += self.chain(statement)
             elif isinstance(statement, tuple):
                 self.attributes[statement[0]] = statement[1]
+            elif statement.type == "PLAIN_STATEMENTS":
+                named += self.plain(statement)
         return list(dict.fromkeys(named))
+
+    def plain(self, run: Token) -> list[str]:
+        "Take in a `run` of statements that are each one directed edge."
+        names = [name.strip('"') for name in _PLAIN_NAME.findall(run)]
+        self.edges["->"] += zip(names[::2], names[1::2], strict=True)
+        self.vertices.update({name: {} for name in names if name not in self.vertices})
+        return names
 
     def end(self, end: Any) -> list[str]:
         if isinstance(end, list):

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
     from pandas import DataFrame
 
-# %% ../../nbs/internals/formats/files.ipynb #1154960c
+# %% ../../nbs/internals/formats/files.ipynb #bea69228
 _READERS = {
     "dagitty": "formats.dagitty.parse_dagitty_file",
     "dot": "formats.dot.parse_dot",
@@ -36,8 +36,8 @@ _READERS = {
     "tsv": "formats.delimited.parse_delimited",
     "tetrad": "formats.tetrad.parse_tetrad",
     "bnlearn": "core.bnlearn.parse_bnlearn",
-    "graphml": "formats.interchange.parse_graphml",
-    "gml": "formats.interchange.parse_gml",
+    "graphml": "formats.graphml.parse_graphml",
+    "gml": "formats.gml.parse_gml",
 }
 _WRITERS = {
     "dagitty": "formats.dagitty.to_dagitty",

@@ -5,56 +5,82 @@
 # %% auto #0
 __all__ = ['parse_tetrad']
 
-# %% ../../nbs/internals/formats/tetrad.ipynb #4c1a2d10
+# %% ../../nbs/internals/formats/tetrad.ipynb #cf097a05
+import re
 from collections.abc import Iterable
-from typing import Any
-
-from lark import Token, Transformer
 
 from ..core.errors import FormatError
 from ..core.names import Edge
 from ..core.parts import Parts
-from ..core.syntax import error_at, parse
+from ..core.syntax import error_in_text, unexpected
 
-# %% ../../nbs/internals/formats/tetrad.ipynb #94d9401d
-class _Lists(Transformer[Token, Any]):
-    start = nodes = edge = list
+# %% ../../nbs/internals/formats/tetrad.ipynb #bfc17e58
+_SPACE = r"[^\S\r\n]*+"
+_EDGE = re.compile(
+    rf"""\s*+ \d++\. {_SPACE} (?P<first> [^\s;,]++ ) {_SPACE} (?P<arrow> [<o-]-[>o-] ) {_SPACE}
+    (?P<second> [^\s;,]++ ) {_SPACE} (?: (?:dd|nl|pd|pl)\b {_SPACE} )*+
+    (?P<frequencies> \[ [^\r\n]*+ )? (?= [\r\n] | \Z )""",
+    re.VERBOSE,
+)
+# What follows the edges (scores, triples) says nothing about the graph.
+_LATER = re.compile(
+    r"\s*+(\Z|Graph (Node )?Attributes|(Ambiguous|Underline|Dotted underline) triples)"
+)
 
 
-def _refuse_cut(text: str, last: Token | None, names: Iterable[str]) -> None:
-    "Raise if `text` stops where more could follow. `last` is what its edges end with."
+def _sections(text: str) -> tuple[list[str], list[re.Match[str]]]:
+    "The nodes and the edges of `text`."
+    if not (opening := re.match(r"\s*Graph Nodes:", text)):
+        raise unexpected(text, 0, "'Graph Nodes:'")
+    if (again := text.find("Graph Nodes:", opening.end())) >= 0:
+        raise unexpected(text, again, "one graph")
+    if not (heading := re.search("Graph Edges:", text)):
+        raise unexpected(text, len(text), "'Graph Edges:'")
+    edges, place = [], heading.end()
+    while edge := _EDGE.match(text, place):
+        edges.append(edge)
+        place = edge.end()
+    if not _LATER.match(text, place):
+        raise unexpected(text, place, "an edge such as '1. X --> Y'")
+    return re.findall(r"[^\s;,]+", text[opening.end() : heading.start()]), edges
+
+
+def _refuse_cut(text: str, last: re.Match[str] | None, names: Iterable[str]) -> None:
+    "Raise if `text` stops where more could follow. `last` is its last edge."
     if last is None:
         if text.rstrip(" ").endswith("Graph Edges:"):
             raise FormatError("The text may be cut short at 'Graph Edges:'; if not, end the line.")
-    elif last.end_pos == len(text) and (
-        any(name != last and name.startswith(last) for name in names)
-        if last.type == "NAME"
-        else "[" in last.rpartition(";")[2]  # each bootstrap frequency ends with a semicolon
+    elif last.end(part := str(last.lastgroup)) == len(text) and (
+        any(name != last[part] and name.startswith(last[part]) for name in names)
+        if part == "second"
+        else "[" in last[part].rpartition(";")[2]  # each bootstrap frequency ends with a semicolon
     ):
-        raise error_at(
-            last, f"the text may be cut short within '{last:.80}'; if not, end the line."
-        )
+        fault = f"the text may be cut short within '{last[part]:.80}'; if not, end the line."
+        raise error_in_text(text, last.start(part), fault)
 
 
 def parse_tetrad(text: str) -> Parts:
     "The parts of the graph that Tetrad's `text` describes."
-    nodes, *lines = parse(text + "\n", "formats/tetrad.lark", _Lists)
+    nodes, lines = _sections(text)
     latent = {node: node[1:-1] for node in nodes if node[0] + node[-1] == "()"}
-    names = dict.fromkeys(latent.get(node, str(node)) for node in nodes)
+    names = dict.fromkeys(latent.get(node, node) for node in nodes)
     edges: dict[str, list[Edge]] = {"-->": [], "<->": []}
-    for _, first, arrow, second, *_ in lines:
-        for name in (first, second):
-            if name not in names:
-                cut = " Is the text cut short?" if name.end_pos == len(text) else ""
-                raise error_at(name, f"expected one of the nodes, but found '{name:.80}'.{cut}")
+    for line in lines:
+        first, arrow, second, _ = line.groups()
+        if first not in names or second not in names:
+            end = "second" if first in names else "first"
+            cut = " Is the text cut short?" if line.end(end) == len(text) else ""
+            fault = f"expected one of the nodes, but found '{line[end]:.80}'.{cut}"
+            raise error_in_text(text, line.start(end), fault)
         if arrow == "<--":
-            edges["-->"].append((str(second), str(first)))
+            edges["-->"].append((second, first))
         elif arrow in edges:
-            edges[arrow].append((str(first), str(second)))
+            edges[arrow].append((first, second))
         else:
             kind = "a circle" if "o" in arrow else "an undirected"
-            raise error_at(arrow, f"{first} {arrow} {second} is {kind} edge, and cannot be read.")
-    _refuse_cut(text, lines[-1][-1] if lines else None, names)
+            fault = f"{first} {arrow} {second} is {kind} edge, and cannot be read."
+            raise error_in_text(text, line.start("arrow"), fault)
+    _refuse_cut(text, lines[-1] if lines else None, names)
     return Parts(
         vertices=list(names),
         edges=edges["-->"],
