@@ -24,7 +24,7 @@ from .separators.graphs import SearchGraph, search_graph, trimmed
 from .separators.patterns import CPDAG, is_fully_observed, observed_dag, pairs_hold_in
 from .separators.search import Search, search_between, separator_search
 
-# %% ../nbs/13_implications.ipynb #47d20178
+# %% ../nbs/13_implications.ipynb #7fd912ca
 Criterion: TypeAlias = Literal["sigma", "d"]
 
 
@@ -39,9 +39,10 @@ def _searchable(G: GraphLike | SearchGraph, criterion: Criterion) -> SearchGraph
 
 
 def _search(
-    G: GraphLike, x: Vertices, y: Vertices, include: Vertices, exclude: Vertices, by: Criterion
-) -> Search:
-    graph, x, y, include = trimmed(G, x, y, include)
+    G: GraphLike, x: Vertices, y: Vertices, include: Vertices, exclude: Vertices, by: Criterion,
+    whole: bool = False,
+) -> Search:  # fmt: skip
+    graph, x, y, include, exclude = trimmed(G, x, y, include, exclude, whole)
     return separator_search(_searchable(graph, by), x, y, include, exclude)
 
 # %% ../nbs/13_implications.ipynb #75daaba0
@@ -55,13 +56,13 @@ def minimal_separator(
     """
     return _search(G, x, y, include, exclude, criterion).nearest()
 
-# %% ../nbs/13_implications.ipynb #f5e92a71
+# %% ../nbs/13_implications.ipynb #b243020f
 def is_minimal_separator(
     G: GraphLike, x: Vertices, y: Vertices, given: Vertices = (), *,
     include: Vertices = (), exclude: Vertices = (), criterion: Criterion = "sigma",
 ) -> bool:  # fmt: skip
     "Is `given`, together with the selected vertices, one of the `minimal_separators`?"
-    search = _search(G, x, y, include, exclude, criterion)
+    search = _search(G, x, y, include, exclude, criterion, whole=True)
     W = search.checked_given(given)
     return search.within(W).nearest() == W | search.graph.selected
 
@@ -77,7 +78,7 @@ def minimal_separators(
     """
     return _search(G, x, y, include, exclude, criterion).separators()
 
-# %% ../nbs/13_implications.ipynb #996a82d5
+# %% ../nbs/13_implications.ipynb #e3524b41
 def minimum_separator(
     G: GraphLike, x: Vertices, y: Vertices, cost: Costs | None = None, *,
     include: Vertices = (), exclude: Vertices = (), criterion: Criterion = "sigma",
@@ -86,7 +87,7 @@ def minimum_separator(
 
     A vertex that is not in `cost` costs 1, and one of infinite cost is never chosen.
     """
-    return cheapest(_search(G, x, y, include, exclude, criterion), cost)
+    return cheapest(_search(G, x, y, include, exclude, criterion, whole=True), cost)
 
 # %% ../nbs/13_implications.ipynb #f7fecd11
 def markov_blanket(G: GraphLike, x: Vertices, *, criterion: Criterion = "sigma") -> set[Vertex]:

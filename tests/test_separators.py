@@ -258,3 +258,16 @@ def test_reported_faults():
             continue
         checked += 1
     assert checked == 4
+
+
+def test_a_digraph_question_may_name_vertices_below_its_ends():
+    digraph = Graph("x <- a -> y -> z -> w").to_networkx()
+    assert minimal_separator(digraph, "x", "y", exclude="w") == {"a"}
+    assert minimum_separator(digraph, "x", "y", cost={"w": 2}) == {"a"}
+    assert not is_minimal_separator(digraph, "x", "y", {"a", "w"})
+
+
+@pytest.mark.parametrize("stranger", [{"exclude": 99}, {"cost": {99: 1}}])
+def test_a_misspelling_is_never_corrected_to_a_hub(stranger):
+    with pytest.raises(ValueError, match=r"the nearest is \d"):
+        minimum_separator(Graph([(0, 1), (1, 2), (2, 1), (2, 3)]), 0, 3, **stranger)

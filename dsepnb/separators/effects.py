@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Effect', 'unselected_effect', 'instrument_candidates', 'forbidden_fault', 'adjustment_grounds', 'existence_grounds']
 
-# %% ../../nbs/internals/separators/effects.ipynb #0b75a55f
+# %% ../../nbs/internals/separators/effects.ipynb #302c64ca
 import re
 from functools import cached_property
 
@@ -31,14 +31,14 @@ from dsepnb.separators.kernels import (
     START,
     USABLE,
     adjusts,
-    mark_effect,
+    mark_permitted,
     spread,
     sweep,
 )
 from .search import Search, checked_ends, checked_limits, search_between
 from .verdicts import Grounds, latent_fault, open_path
 
-# %% ../../nbs/internals/separators/effects.ipynb #8c7383c8
+# %% ../../nbs/internals/separators/effects.ipynb #6af76604
 class Effect:
     "The question of how `x` affects `y`. Either may be `None`, for the graph's marks."
 
@@ -60,13 +60,20 @@ class Effect:
         self.X, self.Y, self._only_x = X, Y, y is None and x is not None
         self.adjusted = graph.adjusted and graph.adjusted - X - Y - graph.selected
 
+    def with_ends(self, x_flags: int, y_flags: int) -> Integers:
+        "A copy of the graph's flags, in which the exposures and the outcomes have just these."
+        roles, index = self.graph.roles.copy(), self.graph.index
+        for x in self.X:
+            roles[index[x]] = x_flags
+        for y in self.Y:
+            roles[index[y]] = y_flags
+        return roles
+
     @cached_property
     def roles(self) -> Integers:
         "Each vertex's flags."
-        graph, roles = self.graph, self.graph.roles.copy()
-        graph.assign(roles, self.X, EXPOSURE, clear=USABLE)
-        graph.assign(roles, self.Y, LEADS, clear=USABLE)
-        graph.run(mark_effect, roles)
+        roles = self.with_ends(EXPOSURE, LEADS)
+        self.graph.run(mark_permitted, roles)
         return roles
 
     def check_omitted(self, name: str, value: object) -> None:
@@ -109,7 +116,7 @@ class Effect:
     def _allows(self, W: frozenset[Vertex]) -> bool:
         "Is `W` free of latent and forbidden vertices, and is selection harmless?"
         graph, cells = self.graph, self.roles.data
-        if any(cells[graph.index[vertex]] & (FORBIDDEN | USABLE) != USABLE for vertex in W):
+        if W and not all(cells[graph.index[vertex]] & USABLE for vertex in W):
             return False
         if not graph.selected:
             return True
@@ -117,23 +124,18 @@ class Effect:
 
     def admits(self, W: frozenset[Vertex]) -> bool:
         "Does `W` meet the adjustment criterion?"
-        graph, roles = self.graph, self.graph.roles.copy()
+        graph = self.graph
         if not graph.latent.isdisjoint(W) or (graph.selected and not self._allows(W)):
             return False
-        cells, index = roles.data, graph.index
-        for x in self.X:
-            cells[index[x]] = EXPOSURE | START | INSIDE
-        for y in self.Y:
-            cells[index[y]] = LEADS | GOAL | INSIDE
-        for vertex in W | graph.selected:
-            cells[index[vertex]] = GIVEN | INSIDE
+        roles = self.with_ends(EXPOSURE | START | INSIDE, LEADS | GOAL | INSIDE)
+        for vertex in W | graph.selected if graph.selected else W:
+            roles[graph.index[vertex]] = GIVEN | INSIDE
         return graph.run(adjusts, roles)
 
     def search_from_outcome(self, goal: frozenset[Vertex], W: frozenset[Vertex]) -> Search:
         "The search of the back-door graph for permitted separators that hold `W`."
         search = search_between(self.graph, self.Y, goal, W | self.graph.selected, self.roles)
-        search.roles[search.roles & FORBIDDEN != 0] &= ~USABLE
-        return search._replace(required=W)
+        return search._replace(required=W) if self.graph.selected else search
 
     def search(self, include: Vertices = (), exclude: Vertices = ()) -> Search:
         "The search for adjustment sets."
@@ -143,7 +145,7 @@ class Effect:
         W = (included | self.adjusted) - self.graph.selected
         search = self.search_from_outcome(self.X, W)
         self.graph.assign(search.roles, excluded, 0, clear=USABLE)
-        return search._replace(possible=self._allows(W))
+        return search if self._allows(W) else search._replace(possible=False)
 
     def canonical(self) -> frozenset[Vertex]:
         "The permitted ancestors, a set that is valid if any is."

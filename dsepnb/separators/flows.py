@@ -25,7 +25,7 @@ from .search import Search
 Costs: TypeAlias = Mapping[Any, float | Fraction | Decimal]
 Numbers: TypeAlias = NDArray[Any]
 
-# %% ../../nbs/internals/separators/flows.ipynb #4786a86a
+# %% ../../nbs/internals/separators/flows.ipynb #8a04b229
 def _exact(vertex: Vertex, cost: Any) -> Fraction | None:
     "`cost` as a fraction, or `None` if it is infinite."
     if not isinstance(cost, Real | Decimal) or cost != cost or cost < 0:
@@ -42,7 +42,7 @@ def _whole_costs(graph: SearchGraph, cost: Costs) -> list[int]:
     exact = {}
     for vertex, value in cost.items():
         if vertex not in graph.index:
-            raise unknown_vertex(vertex, graph.vertices)
+            raise unknown_vertex(vertex, graph.nameable)
         exact[graph.index[vertex]] = _exact(vertex, value)
     unit = lcm(*{value.denominator for value in exact.values() if value is not None})
     whole = [unit] * len(graph.roles)

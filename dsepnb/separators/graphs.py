@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['SearchGraph', 'search_graph', 'trimmed']
 
-# %% ../../nbs/internals/separators/graphs.ipynb #65b5498a
+# %% ../../nbs/internals/separators/graphs.ipynb #02962ed0
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import count
 from typing import TYPE_CHECKING, Any, TypeGuard
@@ -20,6 +20,7 @@ from ..core.graph import Graph, GraphLike
 from ..core.members import members
 from ..core.names import Edge, Vertex, Vertices
 from ..engine.arrays import Arrays, Result, arrays_of, edge_arrays
+from ..engine.components import Hub
 from ..engine.jit import compiled, worth_compiling
 from ..engine.kernels import Integers, sections
 from ..engine.relatives import Lists, many_steps
@@ -28,7 +29,7 @@ from .kernels import USABLE
 if TYPE_CHECKING:
     import networkx as nx
 
-# %% ../../nbs/internals/separators/graphs.ipynb #f2cccbab
+# %% ../../nbs/internals/separators/graphs.ipynb #c6d2ab4d
 class SearchGraph:
     "A graph as the sweeps read it."
 
@@ -64,6 +65,13 @@ class SearchGraph:
     def relatives(self) -> tuple[Lists, Lists]:
         "Each vertex's parents and children, to read and not to keep."
         return self.graph.parents_of, self.graph.children_of
+
+    @cached_property
+    def nameable(self) -> Mapping[Vertex, int]:
+        "`index` without any hubs, which are latent and are not the user's."
+        if not self.latent:
+            return self.index
+        return {vertex: number for vertex, number in self.index.items() if type(vertex) is not Hub}
 
     @cached_property
     def observed(self) -> list[Vertex]:
@@ -107,7 +115,7 @@ class SearchGraph:
                 return frozenset([vertices[index[name]] for name in value])  # type: ignore[union-attr]
         except (KeyError, TypeError):
             pass  # `members` says what is wrong
-        return frozenset([vertices[index[name]] for name in members(index, value)])
+        return frozenset([vertices[index[name]] for name in members(self.nameable, value)])
 
     def assign(self, roles: Integers, names: Iterable[Vertex], flags: int, clear: int = 0) -> None:
         "Give `flags` to each of `names`, and take away those of `clear`."
@@ -126,7 +134,7 @@ class SearchGraph:
             self._compiled, kernel = True, compiled(kernel)
         return kernel(self.starts, self.neighbours, *arguments)
 
-# %% ../../nbs/internals/separators/graphs.ipynb #d1b0e673
+# %% ../../nbs/internals/separators/graphs.ipynb #5456505e
 def _prepare(G: Graph) -> SearchGraph:
     return SearchGraph(arrays_of(G), G.edges, G)
 
@@ -135,8 +143,8 @@ def _is_unmarked_digraph(G: object) -> "TypeGuard[nx.DiGraph[Any]]":
     return is_plain_digraph(G) and not any(G._node.values())  # type: ignore[attr-defined]
 
 
-def _unmarked(G: "nx.DiGraph[Any]", edges: list[Edge]) -> SearchGraph:
-    return SearchGraph(edge_arrays(dict(zip(G, count())), edges), edges)
+def _unmarked(vertices: Iterable[Vertex], edges: list[Edge]) -> SearchGraph:
+    return SearchGraph(edge_arrays(dict(zip(vertices, count())), edges), edges)
 
 
 def search_graph(G: GraphLike | SearchGraph) -> SearchGraph:
@@ -151,17 +159,18 @@ def search_graph(G: GraphLike | SearchGraph) -> SearchGraph:
     graph.relatives = parent_lists(G), child_lists(G)
     return graph
 
-# %% ../../nbs/internals/separators/graphs.ipynb #9bc3fd88
+# %% ../../nbs/internals/separators/graphs.ipynb #f513cdf0
 def trimmed(
-    G: GraphLike, x: Vertices, y: Vertices, include: Vertices
-) -> tuple[GraphLike | SearchGraph, Vertices, Vertices, Vertices]:
+    G: GraphLike, x: Vertices, y: Vertices, include: Vertices, exclude: Vertices, whole: bool
+) -> tuple[GraphLike | SearchGraph, Vertices, Vertices, Vertices, Vertices]:
     "A question with the same minimal separators, that is quicker to prepare."
     if type(G) is Graph or not _is_unmarked_digraph(G):
-        return G, x, y, include
+        return G, x, y, include, exclude
     require_ends(x=x, y=y)
     parents_of = parent_lists(G)
-    x, y, include = (members(parents_of, part) for part in (x, y, include))
+    x, y, include, exclude = (members(parents_of, part) for part in (x, y, include, exclude))
     start = [*x, *y, *include]
     kept = many_steps(G, start, parent_lists).union(start)
-    edges = [(tail, head) for head in filter(kept.__contains__, G) for tail in parents_of[head]]
-    return _unmarked(G, edges), x, y, include
+    vertices = list(filter(kept.union(exclude).__contains__, G))
+    edges = [(tail, head) for head in vertices if head in kept for tail in parents_of[head]]
+    return _unmarked(G if whole else vertices, edges), x, y, include, exclude

@@ -4,20 +4,23 @@
 
 # %% auto #0
 __all__ = ['START', 'GOAL', 'GIVEN', 'USABLE', 'INSIDE', 'EXPOSURE', 'LEADS', 'CAUSAL', 'FORBIDDEN', 'SEEN', 'FAMILY_SEEN',
-           'NEAR', 'CUT', 'PINNED', 'MOVED', 'spread', 'sweep', 'mark_effect', 'adjusts', 'advance']
+           'NEAR', 'CUT', 'PINNED', 'MOVED', 'BARRED', 'REFUSED', 'RISEN', 'FALLEN', 'spread', 'sweep', 'mark_effect',
+           'adjusts', 'mark_permitted', 'advance', 'barring_turn', 'closing_turn', 'back_door_walk', 'touches',
+           'front_door']
 
 # %% ../../nbs/internals/separators/kernels.ipynb #5ae7b31c
 import numpy as np
 
 from ..engine.kernels import Integers
 
-# %% ../../nbs/internals/separators/kernels.ipynb #26786012
+# %% ../../nbs/internals/separators/kernels.ipynb #1f3a841d
 START, GOAL, GIVEN = 1, 2, 4  # the two ends, and what every separator holds
 USABLE = 8  # a separator may hold it
 INSIDE = 16  # in the ancestral set of the ends and of GIVEN
 EXPOSURE, LEADS, CAUSAL, FORBIDDEN = 32, 64, 128, 256
 SEEN, FAMILY_SEEN, NEAR, CUT = 512, 1024, 2048, 4096  # what a sweep leaves behind
 PINNED, MOVED = 8192, 16384  # the choices that a listing has made
+BARRED, REFUSED, RISEN, FALLEN = 2**15, 2**16, 2**17, 2**18  # in the search for a front door
 
 # %% ../../nbs/internals/separators/kernels.ipynb #368ca23b
 def spread(
@@ -101,7 +104,7 @@ def sweep(
                     found += 1
     return False
 
-# %% ../../nbs/internals/separators/kernels.ipynb #708195dd
+# %% ../../nbs/internals/separators/kernels.ipynb #c55ddd1b
 def mark_effect(starts: Integers, neighbours: Integers, roles: Integers) -> None:
     "From the `EXPOSURE` vertices and the outcomes, flagged `LEADS`, find `CAUSAL` and `FORBIDDEN`."
     for down, sources, flag, need, avoid in (
@@ -120,6 +123,14 @@ def adjusts(starts: Integers, neighbours: Integers, roles: Integers) -> bool:
             return False
     spread(starts, neighbours, roles, False, INSIDE, INSIDE, 0, 0)
     return not sweep(starts, neighbours, roles, START, 0, NEAR)
+
+
+def mark_permitted(starts: Integers, neighbours: Integers, roles: Integers) -> None:
+    "`mark_effect`, after which nothing `FORBIDDEN` is `USABLE`."
+    mark_effect(starts, neighbours, roles)
+    for vertex in range(len(roles)):
+        if roles[vertex] & FORBIDDEN:
+            roles[vertex] &= ~USABLE
 
 # %% ../../nbs/internals/separators/kernels.ipynb #f0d85a0b
 def advance(
@@ -159,3 +170,81 @@ def advance(
         roles[trail[depth]] ^= PINNED | MOVED
     trail[0] = depth
     return found[:used]
+
+# %% ../../nbs/internals/separators/kernels.ipynb #508cc288
+def barring_turn(role: int, from_child: bool) -> tuple[int, bool, bool]:
+    "On the walk from the outcome, a vertex's new flags, and whether to go on up, and on down."
+    if role & EXPOSURE:
+        return role, not from_child, False
+    if role & (USABLE | BARRED) != USABLE:
+        return role, from_child, True
+    if from_child:
+        return role | REFUSED, False, False
+    return role | BARRED, role & REFUSED != 0, True
+
+
+def closing_turn(role: int, from_child: bool) -> tuple[int, bool, bool]:
+    "The same, on the walk from the vertices chosen so far."
+    if role & NEAR:
+        return role | CUT, True, False
+    return role, from_child and not role & EXPOSURE, not role & EXPOSURE
+
+
+def back_door_walk(starts: Integers, neighbours: Integers, roles: Integers, source: int) -> None:
+    "Walk from the outcomes, which `source` names as `GOAL`, or else from `CUT`."
+    size, found = len(roles), 0
+    arrivals = np.empty(size + len(neighbours), np.int32)  # 2v + 1 from a child, 2v from a parent
+    for number in range(size):
+        roles[number] &= ~(RISEN | FALLEN)
+        if roles[number] & source:
+            arrivals[found] = 2 * number + 1
+            found += 1
+    while found:
+        found -= 1
+        vertex, from_child = arrivals[found] >> 1, arrivals[found] & 1 == 1
+        if source == GOAL:
+            roles[vertex], up, down = barring_turn(roles[vertex], from_child)
+        else:
+            roles[vertex], up, down = closing_turn(roles[vertex], from_child)
+        for may, gone, offset in (up, RISEN, 0), (down, FALLEN, size):
+            if may and not roles[vertex] & gone:
+                roles[vertex] |= gone
+                for place in range(starts[offset + vertex], starts[offset + vertex + 1]):
+                    arrivals[found] = 2 * neighbours[place] + (gone == RISEN)
+                    found += 1
+
+
+def touches(starts: Integers, neighbours: Integers, roles: Integers, row: int, flags: int) -> bool:
+    "Has any vertex in this row of parents or children one of `flags`?"
+    held = 0
+    for place in range(starts[row], starts[row + 1]):
+        held |= roles[neighbours[place]]
+    return held & flags != 0
+
+
+def front_door(starts: Integers, neighbours: Integers, roles: Integers) -> int:
+    "Write a minimal front-door set over the start of `roles`. Return its size, or -1 for none."
+    size, chosen = len(roles), 0
+    for down, sources in (False, EXPOSURE), (True, BARRED):
+        spread(starts, neighbours, roles, down, sources, BARRED, 0, EXPOSURE)
+    back_door_walk(starts, neighbours, roles, GOAL)
+    for vertex in range(size):
+        if roles[vertex] & BARRED:
+            roles[vertex] &= ~USABLE
+    spread(starts, neighbours, roles, False, GOAL, LEADS, 0, USABLE | EXPOSURE)
+    for vertex in range(size):
+        halts = roles[vertex] & (USABLE | EXPOSURE)
+        if halts and touches(starts, neighbours, roles, size + vertex, GOAL | LEADS):
+            if halts & EXPOSURE:
+                return -1
+            roles[vertex] |= NEAR
+    spread(starts, neighbours, roles, True, EXPOSURE, SEEN, 0, NEAR)
+    for vertex in range(size):
+        if roles[vertex] & NEAR and touches(starts, neighbours, roles, vertex, EXPOSURE | SEEN):
+            roles[vertex] |= CUT
+    back_door_walk(starts, neighbours, roles, CUT)
+    for vertex in range(size):
+        if roles[vertex] & CUT:
+            roles[chosen] = vertex
+            chosen += 1
+    return chosen
