@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Row', 'USUAL_HEADERS', 'OWN_HEADER', 'TableOptions', 'Sheet', 'filled', 'number', 'is_word', 'counts_up',
-           'heading_word', 'usual_columns', 'edge_kind']
+           'heading_word', 'usual_columns', 'count_kinds', 'edge_kind']
 
 # %% ../../nbs/internals/core/cells.ipynb #fa515a23
 import re
@@ -111,7 +111,7 @@ def usual_columns(row: Row) -> list[tuple[int, int]]:
         if first in words and second in words
     ]
 
-# %% ../../nbs/internals/core/cells.ipynb #a37c2609
+# %% ../../nbs/internals/core/cells.ipynb #d92bed37
 OWN_HEADER = ["from", "to", "kind"]
 _KINDS = {
     **dict.fromkeys(("directed", "->", "-->", "→"), "->"),
@@ -123,6 +123,11 @@ _KINDS = {
     "vertex": "vertex",
     "graph": "graph",
 }
+
+
+def count_kinds(cells: Row) -> int:
+    "How many of `cells` name a kind of edge."
+    return len([cell for cell in cells if isinstance(cell, str) and cell.lower() in _KINDS])
 
 
 def edge_kind(cell: Any) -> str | None:

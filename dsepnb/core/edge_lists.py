@@ -5,12 +5,21 @@
 # %% auto #0
 __all__ = ['edge_list_parts']
 
-# %% ../../nbs/internals/core/edge_lists.ipynb #43b284cf
+# %% ../../nbs/internals/core/edge_lists.ipynb #128dbe81
 from itertools import chain
 from operator import itemgetter
 from typing import Any
 
-from .cells import Row, Sheet, TableOptions, edge_kind, filled, is_word, number
+from dsepnb.core.cells import (
+    Row,
+    Sheet,
+    TableOptions,
+    count_kinds,
+    edge_kind,
+    filled,
+    is_word,
+    number,
+)
 from .habits import refuse_undirected_arcs
 from .headers import find_ends
 from .limits import Budget
@@ -18,16 +27,15 @@ from .marks import vertex_parts
 from .names import Edge
 from .parts import EdgeKey, Parts
 
-# %% ../../nbs/internals/core/edge_lists.ipynb #aa94d175
+# %% ../../nbs/internals/core/edge_lists.ipynb #a16524e1
 def _kind_column(columns: dict[int, Row]) -> int | None:
     "Which of `columns` is the first where at least half of the filled cells name a kind of edge."
     for place, column in columns.items():
-        cells = filled(column)
-        if cells and 2 * sum(map(bool, map(edge_kind, cells))) >= len(cells):
+        if (count := count_kinds(column)) and 2 * count >= len(filled(column)):
             return place
     return None
 
-# %% ../../nbs/internals/core/edge_lists.ipynb #82c3bec7
+# %% ../../nbs/internals/core/edge_lists.ipynb #4a7f1017
 def _squared(sheet: Sheet) -> Sheet:
     "`sheet` with every row as long as the first."
     width = len(sheet.rows[0])
@@ -99,17 +107,22 @@ def edge_list_parts(sheet: Sheet, options: TableOptions) -> Parts:
         for place, key in keys.items():
             if str(key).lower() == "directed":
                 _refuse_undirected(body, columns[place], pairs)
-    return _gather(body, pairs, kinds, keys)
+    tables: list[dict[str, Any]] = [{} for _ in pairs]
+    for place, key in keys.items():
+        for table, cell in zip(tables, columns[place], strict=True):
+            if cell != "":
+                table[key] = cell
+    return _gather(body, pairs, [""] * len(pairs) if kinds is None else columns[kinds], tables)
 
 
-def _gather(body: Sheet, pairs: list[Edge], kinds: int | None, keys: dict[int, Any]) -> Parts:
+def _gather(body: Sheet, pairs: list[Edge], kinds: Row, tables: list[dict[str, Any]]) -> Parts:
+    "The parts that the rows of `body` stand for, given each one's ends, kind and attributes."
     vertices: dict[Any, dict[str, Any]] = {}
     attributes: dict[str, Any] = {}
     edges: dict[str, list[Edge]] = {"->": [], "<->": []}
-    tables: dict[EdgeKey, dict[str, Any]] = {}
-    for place, (row, (first, second)) in enumerate(zip(body.rows, pairs, strict=True)):
-        kind = "->" if kinds is None or row[kinds] == "" else edge_kind(row[kinds])
-        table = {key: row[column] for column, key in keys.items() if row[column] != ""}
+    described: dict[EdgeKey, dict[str, Any]] = {}
+    for place, (pair, word, table) in enumerate(zip(pairs, kinds, tables, strict=True)):
+        (first, second), kind = pair, "->" if word == "" else edge_kind(word)
         if kind == "graph" and first == second == "":
             attributes.update(table)
         elif kind == "vertex" and len(named := filled([first, second])) == 1:
@@ -117,18 +130,22 @@ def _gather(body: Sheet, pairs: list[Edge], kinds: int | None, keys: dict[int, A
         elif first == "" or second == "":
             raise body.error(
                 place,
-                f"expected a parent and a child, but found {filled(row)!r:.80}. (A vertex with no"
-                " edges needs the word 'vertex' in a column 'kind'.)",
+                f"expected a parent and a child, but found {filled(body.rows[place])!r:.80}. (A"
+                " vertex with no edges needs the word 'vertex' in a column 'kind'.)",
             )
         elif kind in ("->", "<-", "<->"):
-            key = (second, "->", first) if kind == "<-" else (first, kind, second)
-            edges[key[1]].append((key[0], key[2]))
-            if table:
-                tables.setdefault(key, {}).update(table)
+            if kind == "<-":
+                kind, pair = "->", (second, first)
+            edges[kind].append(pair)
+            if (
+                table
+                and (kept := described.setdefault((pair[0], kind, pair[1]), table)) is not table
+            ):
+                kept.update(table)
         else:
             what = kind if kind and kind.endswith("edge") else "an edge of no known kind"
-            edge = f"{first} {row[kinds or 0]} {second}"
+            edge = f"{first} {word} {second}"
             raise body.error(place, f"{edge:.200} is {what}, and cannot be read.")
     return vertex_parts(vertices) | Parts(
-        edges=edges["->"], bidirected=edges["<->"], attributes=attributes, edge_attributes=tables
+        edges=edges["->"], bidirected=edges["<->"], attributes=attributes, edge_attributes=described
     )

@@ -49,10 +49,12 @@ def array_parts(array: Any, options: TableOptions, names: Sequence[Any] = ()) ->
     vertices = names or range(shape[0])
     return matrix_parts(vertices, rows.tolist(), columns.tolist(), weights.tolist(), options)
 
-# %% ../../nbs/internals/core/frames.ipynb #4bedfa6b
+# %% ../../nbs/internals/core/frames.ipynb #0508a4e5
 def _cells(column: Any) -> list[Any]:
     "The cells of `column`, with missing ones empty."
-    cells: list[Any] = column.astype(object).to_numpy(na_value="").tolist()
+    cells: list[Any] = column.tolist()
+    for place in np.flatnonzero(column.array.isna()).tolist():
+        cells[place] = ""
     if column.dtype == object and any(hasattr(kind, "ndim") for kind in set(map(type, cells))):
         # An array cannot be compared as other cells are; as a list it can still be an attribute.
         return [cell.tolist() if getattr(cell, "ndim", 0) else cell for cell in cells]

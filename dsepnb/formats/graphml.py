@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['parse_graphml']
 
-# %% ../../nbs/internals/formats/graphml.ipynb #fccd95b8
+# %% ../../nbs/internals/formats/graphml.ipynb #84f34d24
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain, filterfalse
 from typing import Any
@@ -44,7 +44,7 @@ def _drawn(drawing: Element) -> Table:
         label = drawing.find(f"{_YED}EdgeLabel")
     return table if label is None else table | {"label": label.text}
 
-# %% ../../nbs/internals/formats/graphml.ipynb #21e59ed4
+# %% ../../nbs/internals/formats/graphml.ipynb #694e3470
 def _boolean(text: str) -> bool:
     return {"true": True, "1": True, "false": False, "0": False}[text.strip().lower()]
 
@@ -97,16 +97,24 @@ class _Reader:
                 table[key[0]] = self.value(data, key[1])
         return table
 
-    def link(self, edge: Element) -> Link:
-        get, arrow, table = edge.get, "->", {}
-        if len(edge):
-            table = self.table(edge)
-            for arrows in edge.iter(_YED + "Arrows"):
-                arrow = drawn_arrow(arrows.get("source", "none"), arrows.get("target", "none"))
-        if get("directed") in ("false", "0"):
-            ends = f"{get('source')} -- {get('target')}"
-            raise self.error(edge, f"{ends:.200} is {UNDIRECTED}, and cannot be read.")
-        return get("source"), arrow, get("target"), table
+    def links(self, edges: list[Element]) -> Iterator[Link]:
+        "An edge's id is an attribute, unless ids serve to tell parallel edges apart."
+        sources, targets, ids = (
+            [edge.get(name) for edge in edges] for name in ("source", "target", "id")
+        )
+        keep_ids = any(ids) and len(set(zip(sources, targets, strict=True))) == len(edges)
+        for edge, source, target, name in zip(edges, sources, targets, ids, strict=True):
+            if edge.get("directed") in ("false", "0"):
+                ends = f"{source} -- {target}"
+                raise self.error(edge, f"{ends:.200} is {UNDIRECTED}, and cannot be read.")
+            arrow, table = "->", {}
+            if len(edge):
+                table = self.table(edge)
+                for arrows in edge.iter(_YED + "Arrows"):
+                    arrow = drawn_arrow(arrows.get("source", "none"), arrows.get("target", "none"))
+            if keep_ids and name:
+                table["id"] = name
+            yield source, arrow, target, table
 
     def graph(self) -> Element:
         "The file's one graph, which must be directed and have no hyperedges."
@@ -121,14 +129,14 @@ class _Reader:
             raise self.error(hyperedge, "a hyperedge cannot be read.")
         return graphs[0]
 
-# %% ../../nbs/internals/formats/graphml.ipynb #0aeef8af
+# %% ../../nbs/internals/formats/graphml.ipynb #b2c48d43
 def _refuse_strays(
     reader: _Reader, graph: Element, nodes: list[Element], edges: list[Element]
 ) -> None:
     "Raise unless all `nodes` and `edges` stand in `graph` itself or in one of its groups."
     space, groups = reader.space, filter(_is_group, nodes)
     homes = [graph, *(inner for group in groups for inner in group.findall(f"{space}graph"))]
-    for stray in filterfalse(set(chain(*homes)).__contains__, nodes + edges):
+    for stray in filterfalse(set(chain(*homes)).__contains__, chain(nodes, edges)):
         raise reader.error(stray, "part of the graph is outside it, or nested inside a node.")
     for home in homes:
         for stray in home.findall("node") + home.findall("edge") if space else ():
@@ -153,15 +161,6 @@ def _names(tables: dict[str, Table]) -> dict[str, str]:
     return {node: node for node in tables}
 
 
-def _keep_ids(edges: list[Element], links: list[Link]) -> None:
-    "An edge's id is an attribute, unless ids serve to tell parallel edges apart."
-    ids = [edge.get("id") for edge in edges]
-    if any(ids) and len({(source, target) for source, _, target, _ in links}) == len(links):
-        for name, (_, _, _, table) in zip(ids, links, strict=True):
-            if name:
-                table["id"] = name
-
-
 def parse_graphml(text: str) -> Parts:
     "The parts of the graph in the GraphML `text`."
     reader = _Reader(text)
@@ -173,10 +172,9 @@ def parse_graphml(text: str) -> Parts:
     refuse_repeats(ids)
     edges = list(reader.root.iter(f"{reader.space}edge"))
     _refuse_strays(reader, graph, nodes, edges)
-    tables = dict(zip(ids, map(reader.table, nodes), strict=True))
-    drawn = zip(ids, nodes, strict=True)
+    drawn = dict(zip(ids, nodes, strict=True)).items()
+    tables = {name: reader.table(node) if len(node) else {} for name, node in drawn}
     names = _names({name: tables[name] for name, node in drawn if not _is_group(node)})
-    links = list(map(reader.link, edges))
-    _keep_ids(edges, links)
+    links = reader.links(edges)
     parts = linked_parts(tables, names, links, reader.defaults["node"], reader.defaults["edge"])
     return parts | Parts(attributes=reader.table(graph))

@@ -16,7 +16,7 @@ from ..core.marks import vertex_parts
 from ..core.names import Edge
 from ..core.parts import EdgeKey, Parts
 
-# %% ../../nbs/internals/formats/interchange.ipynb #6c4834a2
+# %% ../../nbs/internals/formats/interchange.ipynb #6273d237
 Table: TypeAlias = dict[str, Any]
 Link: TypeAlias = tuple[Any, str, Any, Table]  # source, arrow, target, attributes
 UNDIRECTED = "an undirected edge"
@@ -47,13 +47,14 @@ def _loose_end(source: object, target: object, nodes: Iterable[object]) -> Forma
 def linked_parts(
     nodes: dict[Any, Table],
     names: dict[Any, str],
-    links: Collection[Link],
+    links: Iterable[Link],
     for_nodes: Table,
     for_edges: Table,
 ) -> Parts:
     "The parts of a graph, given `names` for the `nodes` that are not groups, and the defaults."
     refuse_repeats(names.values())
-    Budget().spend(len(nodes) * len(for_nodes) + len(links) * len(for_edges))
+    budget = Budget()
+    budget.spend(len(nodes) * len(for_nodes))
     edges: dict[str, list[Edge]] = {"->": [], "<->": []}
     tables: dict[EdgeKey, Table] = {}
     for source, arrow, target, table in links:
@@ -67,6 +68,7 @@ def linked_parts(
             raise FormatError(f"{tail} -- {head} is {arrow}, and cannot be read.")
         edges[arrow].append((tail, head))
         if table or for_edges:
+            budget.spend(len(for_edges))
             tables.setdefault((tail, arrow, head), dict(for_edges)).update(table)
     described = {name: for_nodes | nodes[node] for node, name in names.items()}
     return vertex_parts(described) | Parts(
