@@ -7,7 +7,7 @@ __all__ = ['cut_edges', 'adjustment_formula', 'forbidden_vertices', 'causal_edge
            'adjustment_sets', 'minimum_adjustment_set', 'can_adjust', 'optimal_adjustment_set', 'rule_1', 'rule_2',
            'rule_3', 'is_frontdoor_set', 'frontdoor_set', 'is_instrument', 'Instrument', 'instruments']
 
-# %% ../nbs/14_adjustment.ipynb #09e16afe
+# %% ../nbs/14_adjustment.ipynb #80cff5a6
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from .core.names import Edge, Vertex, Vertices, braces
 from .directed import ancestral_set
 from .engine.queries import d_separated
 from .probability.cells import Event
-from .probability.distribution import Law
+from .probability.law import Law
 from dsepnb.separators.effects import (
     Effect,
     adjustment_grounds,

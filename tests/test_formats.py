@@ -99,7 +99,7 @@ def test_real_files(name, tmp_path):
         assert described(read_graph(tmp_path / f"copy.{extension}")) == described(G)
     if name.startswith("bif"):
         for variable in bif_variables(read_text(SHARED / "graphs" / name)).values():
-            assert all(abs(sum(map(float, row)) - 1) < 1e-3 for row in variable.rows.values())
+            assert all(abs(sum(map(float, row)) - 1) < 1e-3 for row in variable.rows)
 
 
 @pytest.mark.parametrize("extension", WRITTEN)
@@ -164,16 +164,19 @@ def test_damage_gives_a_graph_or_a_clear_error(extension, read):
 
 def test_bif_tables():
     variables = bif_variables(BIF)
-    assert variables["rain"] == (("<5", ">=5"), (), {(): ("0.80", "2e-1")})
-    assert variables["hose-on"].rows == {("<5",): ("0.1", "0.9"), (">=5",): ("0.2", "0.8")}
-    wet = variables["wet"]
-    assert wet.states == ("Asy/Patch", "very dry") and len(wet.rows) == 4
-    assert wet.rows["<5", "no"] == ("0", "1") and wet.rows[">=5", "no"] == ("0.9", "0.1")
+    assert variables["rain"] == (("<5", ">=5"), (), [["0.80", "2e-1"]])
+    assert variables["hose-on"].rows == [["0.1", "0.9"], ["0.2", "0.8"]]
+    wet, usual = variables["wet"], ["0.9", "0.1"]
+    assert wet.states == ("Asy/Patch", "very dry") and wet.rows == [usual, ["0", "1"], usual, usual]
+    for row in '( "<5" no ) 0 1;', "(<5,no) 0, /* ; } */ 1; property (a) 1;":
+        assert bif_variables(BIF.replace("(<5, no) 0, 1;", row)) == variables
     for old, new, message in [
         ("default 0.9, 0.1;", "", r"no row \(<5, yes\)"),
         ("(<5, no)", "(<6, no)", "no such states"),
         ("0, 1;", "0, 1; (<5, no) 1, 0;", "twice"),
         ("0, 1;", "0;", "expected 2 numbers"),
+        ("0, 1;", "0, l;", "Line 7, column 51: expected a number or ';', but found 'l;"),
+        ("0.9, 0.1; }", "0.9, 0.", "cut short"),
     ]:
         with pytest.raises(FormatError, match=message):
             bif_variables(BIF.replace(old, new))

@@ -368,6 +368,33 @@ def test_a_bif_file_is_read_with_its_tables(tmp_path):
     path.write_bytes(gzip.compress(text.replace(".9", ".7").encode()))
     with pytest.raises(FormatError, match="garden.bif.gz.*'wet'.*rain=yes sums to 0.8"):
         BayesianNetwork.read(path)
+    for row, fault in ("-.1, .2, .9", "negative"), ("0, 0.1.0, .9", "'0.1.0' is not a prob"):
+        path.write_bytes(gzip.compress(text.replace("0, 1e-1, .9", row).encode()))
+        with pytest.raises(FormatError, match=f"'wet'.*{fault}"):
+            BayesianNetwork.read(path)
+    for small in "1e-400", "0.000000000000000012345":
+        changed = text.replace("0, 1e-1", f"{small}, 1e-1").replace("damp", "mouillé")
+        path.write_bytes(gzip.compress(changed.encode("cp1252")))
+        row = BayesianNetwork.read(path, encoding="cp1252").tables["wet"]["yes"]
+        assert row[0] == Fraction(small) / (1 + Fraction(small))
+
+
+@pytest.mark.parametrize("unit", [10, 100, 2**29 - 1, 10**12, 2**70])
+def test_a_joint_of_long_numbers_is_exact(unit):
+    rng = random.Random(unit)
+    G = Graph([(v // 2, v) for v in range(1, 11)] + [(9, 10)])
+    rows = {v: [rng.randrange(1, unit) for _ in range(2 ** len(G.parents_of[v]))] for v in G}
+    rows[10] = [unit - 1, unit - 1, unit - 1, unit - 2]  # 9 matters, barely, and only if 5 is 1
+    tables = {v: [[Fraction(n, unit), 1 - Fraction(n, unit)] for n in rows[v]] for v in G}
+    network = BayesianNetwork(G, {**tables, 0: tables[0][0]})
+    order = list(range(10, -1, -1))
+    p = network.joint().marginal(order)
+    assert p == network.marginal(order)
+    assert p.marginal([7, 2], {3: 1}) == network.marginal([7, 2], {3: 1})
+    assert p.independent(8, [0, 1, 2, 3, 5, 6, 7, 9, 10], 4)
+    assert p.independent(10, 0, range(1, 10))
+    assert not p.independent(10, [0, 1, 2, 3, 4, 6, 7, 8, 9], 5)
+    assert not p.independent(10, 9, range(9))
 
 
 @needs_shared

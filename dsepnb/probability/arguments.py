@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_CANDIDATES', 'matching_dag', 'variable_set', 'ordering', 'earlier_than', 'require_few', 'state_counts']
 
-# %% ../../nbs/internals/probability/arguments.ipynb #6aa909cb
+# %% ../../nbs/internals/probability/arguments.ipynb #706f2f19
 from collections.abc import Iterable, Mapping, Sized
 from numbers import Integral
 
@@ -13,7 +13,7 @@ from ..core.errors import TooLargeError
 from ..core.graph import Graph, GraphLike
 from ..core.members import members
 from ..core.names import Vertex, Vertices, braces
-from .distribution import Law
+from .law import Law
 from .network import spelt_out
 
 # %% ../../nbs/internals/probability/arguments.ipynb #f8ff532c

@@ -5,21 +5,22 @@
 # %% auto #0
 __all__ = ['Factor', 'MOST_ENTRIES', 'MOST_WORK', 'STEPS_TO_A_WORD', 'eliminated', 'sum_product']
 
-# %% ../../nbs/internals/probability/elimination.ipynb #60aaea76
+# %% ../../nbs/internals/probability/elimination.ipynb #15be0771
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import reduce
 from heapq import heapify, heappop, heappush
+from itertools import chain, count
 from math import prod
 from operator import attrgetter, mul
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from ..core.errors import TooLargeError
 from .exact import Integers
 
-# %% ../../nbs/internals/probability/elimination.ipynb #7b4f92b0
+# %% ../../nbs/internals/probability/elimination.ipynb #5d16d797
 Factor: TypeAlias = tuple[Sequence[int], Integers]
 
 MOST_ENTRIES = 2**22  # in one product
@@ -36,7 +37,7 @@ def _require_small(entries: int, work: int = 0) -> None:
         )
 
 
-def _plan(factors: list[Factor], keep: Sequence[int], sizes: Mapping[int, int]) -> list[int]:
+def _plan(factors: list[Factor], keep: Sequence[int], sizes: Sequence[int]) -> list[int]:
     "The variables outside `keep`, in the order to eliminate them."
     near: dict[int, set[int]] = defaultdict(set)
     for scope, _ in factors:
@@ -45,7 +46,7 @@ def _plan(factors: list[Factor], keep: Sequence[int], sizes: Mapping[int, int]) 
 
     size_of = sizes.__getitem__
     costs = {variable: prod(map(size_of, near[variable])) for variable in near.keys() - keep}
-    queue = [(cost, variable) for variable, cost in costs.items()]
+    queue = list(zip(costs.values(), costs, strict=True))
     heapify(queue)
     order: list[int] = []
     work = 0
@@ -53,70 +54,75 @@ def _plan(factors: list[Factor], keep: Sequence[int], sizes: Mapping[int, int]) 
         if not queue:  # every variable that is left costs too much
             _require_small(min(costs.values()))
         cost, variable = heappop(queue)
-        if costs.get(variable) == cost:
-            cost *= 1 + len(order) // STEPS_TO_A_WORD
-            _require_small(cost, work := work + cost)
-            del costs[variable]
-            order.append(variable)
-            others, size = near.pop(variable), sizes[variable]
-            for other in others:
-                if other in costs:
-                    own, cost = near[other], costs[other] // size
-                    if not others <= own:
-                        cost *= prod(map(size_of, others - own))
-                        own |= others
-                    own.remove(variable)
-                    costs[other] = cost
-                    if cost <= MOST_ENTRIES:
-                        heappush(queue, (cost, other))
+        if (now := costs.get(variable)) != cost:
+            if now and cost < now <= MOST_ENTRIES:  # it has got dearer since it was queued
+                heappush(queue, (now, variable))
+            continue
+        del costs[variable]
+        others, size = near[variable], sizes[variable]
+        entries = cost * (1 + len(order) // STEPS_TO_A_WORD)
+        _require_small(entries, work := work + entries)
+        order.append(variable)
+        for other in others:
+            if before := costs.get(other):
+                own, cost = near[other], before // size
+                if not others <= own:
+                    cost *= prod(map(size_of, others - own))
+                    own |= others
+                own.remove(variable)
+                costs[other] = cost
+                if cost < before and cost <= MOST_ENTRIES:
+                    heappush(queue, (cost, other))
     return order
 
-# %% ../../nbs/internals/probability/elimination.ipynb #209ad673
-def _product(factors: list[Factor], scope: Sequence[int], sizes: Mapping[int, int]) -> Integers:
+# %% ../../nbs/internals/probability/elimination.ipynb #7b91b1e9
+def _product(factors: list[Factor], scope: Sequence[int], sizes: Sequence[int]) -> Integers:
+    "The product, with an axis for each of `scope`. numpy itself adds any leading axes."
     arrays = [
         array
-        if len(own) == len(scope)
+        if own[0] == scope[-len(own)]
         else array.reshape([sizes[variable] if variable in own else 1 for variable in scope])
         for own, array in factors
     ]
-    arrays.sort(key=attrgetter("size"))
+    if len(arrays) > 2:
+        arrays.sort(key=attrgetter("size"))
     return reduce(mul, arrays)
 
 
 def eliminated(
-    factors: list[Factor], keep: Sequence[int], sizes: Mapping[int, int]
+    factors: list[Factor], keep: Sequence[int], sizes: Sequence[int]
 ) -> tuple[list[Factor], int]:
     "The factors, and the number, left once all but `keep` is summed out. No size is below 2."
     order = _plan(factors, keep, sizes)
-    last = len(order)
-    rank = {variable: place for place, variable in enumerate([*order, *keep])}
-    ranked_sizes = {place: sizes[variable] for variable, place in rank.items()}
-    buckets: list[list[Factor]] = [[] for _ in range(last + 1)]
-    scalars = []
-
-    def file(scope: Sequence[int], array: Integers) -> None:
-        if scope:
-            buckets[min(scope[0], last)].append((scope, array))
-        else:
-            scalars.append(int(array))
-
+    variables = [*order, *keep]
+    rank_of = dict(zip(variables, count())).__getitem__
+    ranked_sizes = [sizes[variable] for variable in variables]
+    buckets: list[list[Factor]] = [[] for _ in variables]
+    number: Any = 1
     for scope, array in factors:
-        ranks = [rank[variable] for variable in scope]
-        if len(ranks) > 1:
-            array = array.transpose(sorted(range(len(ranks)), key=ranks.__getitem__))
-        file(sorted(ranks), array)
-    for place in range(last):
+        if not scope:
+            number *= array
+            continue
+        ranks = list(map(rank_of, scope))
+        if (scope := sorted(ranks)) != ranks:
+            array = array.transpose(list(map(ranks.index, scope)))
+        buckets[scope[0]].append((scope, array))
+    for place in range(len(order)):
         bucket, buckets[place] = buckets[place], []
         scope, array = bucket[0]
         if len(bucket) > 1:
             scope = sorted({variable for own, _ in bucket for variable in own})
             array = _product(bucket, scope, ranked_sizes)
-        file(scope[1:], np.add.reduce(array))
-    left = [([keep[own - last] for own in scope], array) for scope, array in buckets[last]]
-    return list(left), prod(scalars)
+        array = array[0] + array[1] if len(array) == 2 else np.add.reduce(array)
+        if len(scope) > 1:
+            buckets[scope[1]].append((scope[1:], array))
+        else:
+            number *= array
+    left = chain.from_iterable(buckets[len(order) :])
+    return [([variables[place] for place in scope], array) for scope, array in left], number
 
 
-def sum_product(factors: list[Factor], keep: Sequence[int], sizes: Mapping[int, int]) -> Integers:
+def sum_product(factors: list[Factor], keep: Sequence[int], sizes: Sequence[int]) -> Integers:
     "The product of `factors`, summed down to an axis for each of `keep`."
     _require_small(prod(sizes[variable] for variable in keep))
     left, number = eliminated(factors, keep, sizes)

@@ -5,11 +5,13 @@
 # %% auto #0
 __all__ = ['Number', 'Integers', 'exact', 'whole_numbers', 'narrowed', 'near_one', 'fraction_text', 'decimal_text']
 
-# %% ../../nbs/internals/probability/exact.ipynb #72816483
+# %% ../../nbs/internals/probability/exact.ipynb #157ca735
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
-from math import lcm, log10, ulp
+from math import inf, lcm, log10, ulp
 from numbers import Rational
 from typing import Any, TypeAlias
 
@@ -53,15 +55,25 @@ def _meant(number: float) -> Fraction:
     guesses = Fraction(number).limit_denominator(10**6), short
     return next((near for near in guesses if abs(near - number) <= noise), Fraction(repr(number)))
 
-# %% ../../nbs/internals/probability/exact.ipynb #b7ee73d5
+# %% ../../nbs/internals/probability/exact.ipynb #0bc0f883
 _UNIT = 10**12
+_LONG_EXPONENT = re.compile(r"e[-+]?[\d_]{3}")
+
+
+def _ratios(numbers: Sequence[Any], decimals: bool) -> list[tuple[int, int]]:
+    if decimals:
+        with suppress(ValueError, ArithmeticError):
+            return list(map(Decimal.as_integer_ratio, map(Decimal, numbers)))
+    return [exact(number).as_integer_ratio() for number in numbers]
 
 
 def whole_numbers(numbers: Sequence[Any]) -> tuple[Integers, int]:
     "`numbers` as numerators, and their common denominator."
     kinds = set(map(type, numbers))
-    if kinds <= {float, int} or (kinds == {str} and max(map(len, numbers)) < 16):
-        try:
+    plain_text = kinds == {str} and not _LONG_EXPONENT.search(" ".join(numbers).lower())
+    longest = max(map(len, numbers)) if plain_text else inf
+    if kinds <= {float, int} or longest < 16:
+        with suppress(ValueError, OverflowError):  # such as "1/3", or a fault for `exact` to name
             floats = np.array(numbers, float)
             if abs(floats).max(initial=0) <= 1:
                 scaled = np.rint(floats * _UNIT)
@@ -69,11 +81,9 @@ def whole_numbers(numbers: Sequence[Any]) -> tuple[Integers, int]:
                     return scaled.astype(np.int64), _UNIT
                 if str not in kinds and _is_decimal(floats):
                     return np.rint(floats * 10**9).astype(np.int64), 10**9
-        except (ValueError, OverflowError):
-            pass  # text such as "1/3", or something for `exact` to name
-    fractions = list(map(exact, numbers))
-    unit = lcm(*{fraction.denominator for fraction in fractions})
-    return np.array([f.numerator * (unit // f.denominator) for f in fractions], object), unit
+    ratios = _ratios(numbers, decimals=longest < 100)
+    unit = lcm(*{denominator for _, denominator in ratios})
+    return np.array([top * (unit // bottom) for top, bottom in ratios], object), unit
 
 
 def narrowed(weights: Integers, most: int) -> Integers:

@@ -5,30 +5,64 @@
 # %% auto #0
 __all__ = ['read_bif']
 
-# %% ../../nbs/internals/probability/files.ipynb #bf06dbbe
+# %% ../../nbs/internals/probability/files.ipynb #2a99bc4c
+from collections.abc import Mapping
+from itertools import chain, product
+from typing import Any
+
+import numpy as np
+
 from ..core.errors import CycleError, FormatError, TooLargeError
 from ..core.graph import Graph
+from ..core.names import Vertex
 from ..formats.bif import BifVariable, bif_variables
 from ..formats.storage import FilePath, file_path, read_text
-from .network import BayesianNetwork
-from .tables import Rows
+from .cells import States
+from .exact import Integers, near_one, whole_numbers
+from .network import BayesianNetwork, network_of, spelt_out
+from .tables import ConditionalTable, Rows, require_small, require_small_network
 
-# %% ../../nbs/internals/probability/files.ipynb #cd318b37
-def read_bif(path: FilePath) -> BayesianNetwork:
+# %% ../../nbs/internals/probability/files.ipynb #5726524b
+def _weights(rows: list[list[str]]) -> Integers | None:
+    "Whole numbers in proportion to `rows`, end to end, or `None` unless each is a distribution."
+    texts = list(chain.from_iterable(rows))
+    places = {text: place for place, text in enumerate(set(texts))}
+    try:
+        distinct, unit = whole_numbers(list(places))
+    except ValueError:
+        return None
+    weights = distinct[np.fromiter(map(places.__getitem__, texts), np.intp, len(texts))]
+    lengths = np.fromiter(map(len, rows), np.intp, len(rows))
+    sums = np.add.reduceat(weights, lengths.cumsum() - lengths)
+    return weights if distinct.min() >= 0 and near_one(sums, unit).all() else None
+
+
+def _network(variables: Mapping[Any, BifVariable]) -> BayesianNetwork:
+    edges = [(parent, name) for name, variable in variables.items() for parent in variable.parents]
+    graph = spelt_out(Graph(edges, variables), "A Bayesian network")
+    states = {name: variable.states for name, variable in variables.items()}
+    require_small_network(sum(len(own) * len(rows) for own, _, rows in variables.values()))
+    weights = _weights([row for variable in variables.values() for row in variable.rows])
+    tables: dict[Vertex, Any] = {}
+    end = 0
+    for name, (own, parents, rows) in variables.items():
+        reads: States = {parent: states[parent] for parent in parents}
+        require_small(name, [*map(len, reads.values()), len(own)])
+        if weights is None:
+            tables[name] = Rows(parents, dict(zip(product(*reads.values()), rows, strict=True)))
+        else:
+            start, end = end, end + len(rows) * len(own)
+            entries = weights[start:end].reshape(-1, len(own))
+            tables[name] = ConditionalTable(name, own, reads, entries)
+    return BayesianNetwork(graph, tables, states) if weights is None else network_of(graph, tables)
+
+
+def read_bif(path: FilePath, encoding: str = "utf-8") -> BayesianNetwork:
     "The network in the BIF file at `path`."
-    text = read_text(path)
+    text = read_text(path, encoding)
     try:
         return _network(bif_variables(text))
     except (CycleError, TooLargeError):
         raise
     except ValueError as error:
         raise FormatError(f"{file_path(path).name} cannot be read as BIF. {error}") from None
-
-
-def _network(variables: dict[str, BifVariable]) -> BayesianNetwork:
-    edges = [(parent, name) for name, variable in variables.items() for parent in variable.parents]
-    return BayesianNetwork(
-        Graph(edges, variables),
-        {name: Rows(variable.parents, variable.rows) for name, variable in variables.items()},
-        {name: variable.states for name, variable in variables.items()},
-    )

@@ -5,21 +5,20 @@
 # %% auto #0
 __all__ = ['FEW_CELLS', 'as_factors', 'marginal_of', 'independent_by_factors']
 
-# %% ../../nbs/internals/probability/inference.ipynb #9a9ee1ca
+# %% ../../nbs/internals/probability/inference.ipynb #c8efe03f
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import count
 from math import prod
 
 import numpy as np
 
 from ..core.names import Vertex
 from .cells import code_type, require_room
-from .distribution import Distribution
+from .distribution import Distribution, distribution_of
 from .elimination import Factor, eliminated, sum_product
-from .grids import Grid
+from .grids import Grid, factorises
 from .tables import ConditionalTable, Tables
 
-# %% ../../nbs/internals/probability/inference.ipynb #68a6222c
+# %% ../../nbs/internals/probability/inference.ipynb #667e847d
 FEW_CELLS = 2**10  # working on so few directly is quicker than any short cut
 
 
@@ -37,17 +36,19 @@ def _needed(tables: Tables, variables: Iterable[Vertex]) -> list[ConditionalTabl
 
 def as_factors(
     needed: Sequence[ConditionalTable], keep: Sequence[Vertex], known: Mapping[Vertex, int]
-) -> tuple[list[Factor], dict[Vertex, int], dict[int, int], dict[Vertex, int]]:
+) -> tuple[list[Factor], dict[Vertex, int], list[int], dict[Vertex, int]]:
     "The tables as factors, numbers for those of `keep` that vary, sizes, and the fixed states."
     fixed = {t.vertex: t.constant for t in needed if t.constant is not None} | dict(known)
-    number = dict(zip((table.vertex for table in needed), count()))
+    number = {table.vertex: place for place, table in enumerate(needed)}
+    number_of, is_free = number.__getitem__, fixed.keys().isdisjoint
     factors: list[Factor] = []
     for table in needed:
-        scope, array = [*table.parents, table.vertex], table.factor
-        if not fixed.keys().isdisjoint(scope):
-            array = array[tuple(fixed.get(variable, slice(None)) for variable in scope)]
-        factors.append(([number[v] for v in scope if v not in fixed], array))
-    sizes = {place: len(table.states) for place, table in enumerate(needed)}
+        scope, array = table.scope, table.factor
+        if not is_free(scope):
+            array = array[tuple([fixed.get(variable, slice(None)) for variable in scope])]
+            scope = tuple([variable for variable in scope if variable not in fixed])
+        factors.append((list(map(number_of, scope)), array))
+    sizes = [len(table.states) for table in needed]
     return factors, {v: number[v] for v in keep if v not in fixed}, sizes, fixed
 
 
@@ -59,17 +60,18 @@ def marginal_of(
     factors, kept, sizes, fixed = as_factors(needed, variables, known)
     weights = sum_product(factors, list(kept.values()), sizes)
     states = {variable: tables[variable].states for variable in variables}
+    positive = int(np.count_nonzero(weights))
+    require_room(positive, len(variables))
+    if positive == weights.size and weights.ndim == len(variables):
+        return Grid(states, weights[np.newaxis])
     cells = np.flatnonzero(weights)
-    require_room(len(cells), len(variables))
-    if len(cells) == weights.size and weights.ndim == len(variables):
-        return Grid(states, weights)
     free = iter(np.unravel_index(cells, weights.shape or (1,)))
     codes = np.empty((len(variables), len(cells)), code_type(states.values()))
     for row, variable in enumerate(variables):
         codes[row] = fixed[variable] if variable in fixed else next(free)
-    return Distribution._from_cells(states, codes, weights.ravel()[cells])
+    return distribution_of(states, codes, weights.ravel()[cells])
 
-# %% ../../nbs/internals/probability/inference.ipynb #b8139123
+# %% ../../nbs/internals/probability/inference.ipynb #e8ab6d0f
 def independent_by_factors(
     tables: Tables, X: list[Vertex], Y: list[Vertex], W: list[Vertex]
 ) -> bool | None:
@@ -88,4 +90,4 @@ def independent_by_factors(
     linked = {number for scope, _ in links for number in scope}
     X, Y, W = ([v for v in Z if kept.get(v) in linked] for Z in (X, Y, W))
     array = sum_product(links, [kept[variable] for variable in W + X + Y], sizes)
-    return Grid({v: tables[v].states for v in W + X + Y}, array)._factorises(X, Y, W)
+    return factorises(array[np.newaxis], len(X), len(Y))

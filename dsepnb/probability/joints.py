@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['joint_of']
 
-# %% ../../nbs/internals/probability/joints.ipynb #e87f8af4
+# %% ../../nbs/internals/probability/joints.ipynb #136bf143
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 from math import prod
 from types import MappingProxyType
 
@@ -16,14 +16,38 @@ import numpy as np
 
 from ..core.names import Vertex
 from .cells import MOST_CELLS, code_type, require_room
-from .distribution import Distribution
+from .distribution import Distribution, distribution_of
 from .elimination import sum_product
 from .exact import Integers, narrowed
 from .grids import MOST_AXES, Grid
 from .inference import FEW_CELLS, as_factors, independent_by_factors, marginal_of
+from .limbs import BITS, MOST_BITS, Limbs, carried, split, times
 from .tables import ConditionalTable, Tables
 
-# %% ../../nbs/internals/probability/joints.ipynb #c4e51cd3
+# %% ../../nbs/internals/probability/joints.ipynb #6022e03b
+def _spread(table: ConditionalTable, axes: Mapping[Vertex, int]) -> Integers:
+    "The table's numbers with an axis for every variable."
+    places, shape = [axes[variable] for variable in table.scope], [1] * len(axes)
+    for place, size in zip(places, table.shape, strict=True):
+        shape[place] = size
+    order = sorted(range(len(places)), key=places.__getitem__)
+    return table.scaled.reshape(table.shape).transpose(order).reshape(shape)
+
+
+def _runs(
+    tables: list[ConditionalTable], axes: Mapping[Vertex, int], limit: int
+) -> list[tuple[Integers, int]]:
+    "Products of as many neighbouring tables as stay below `limit`, each with a bound."
+    runs = [(np.ones([1] * len(axes), np.int64), 1)]
+    for table in tables:
+        array, most = _spread(table, axes), table.unit
+        if runs[-1][1] * most < limit:
+            run, bound = runs.pop()
+            array, most = run * array, bound * most
+        runs.append((array, most))
+    return runs
+
+
 class _Product(Grid):
     "The product of tables that have no zero. In `order` each vertex comes after its parents."
 
@@ -32,26 +56,19 @@ class _Product(Grid):
         self.states = MappingProxyType({vertex: table.states for vertex, table in tables.items()})
         self._total = prod(table.unit for table in tables.values())
 
-    def _spread(self, table: ConditionalTable) -> Integers:
-        "The table's numbers with an axis for every variable."
-        scope = [*table.parents, table.vertex]
-        array = table.scaled.reshape([len(self.states[variable]) for variable in scope])
-        shape = [len(states) if v in scope else 1 for v, states in self.states.items()]
-        return array.transpose(np.argsort([self._index[v] for v in scope])).reshape(shape)
-
     @cached_property
-    def _array(self) -> Integers:  # type: ignore[override]
-        runs, bound = [np.ones([1] * len(self.variables), np.int64)], 1
-        for table in (self._tables[vertex] for vertex in reversed(self._order)):
-            if (bound := bound * table.unit) < 2**63:
-                runs[-1] = runs[-1] * self._spread(table)
-            else:
-                runs.append(self._spread(table))
-                bound = table.unit
-        array = narrowed(runs.pop(), self._total)
+    def _limbs(self) -> Limbs:  # type: ignore[override]
+        tables = [self._tables[vertex] for vertex in reversed(self._order)]
+        axes = dict(zip(dict.fromkeys(chain.from_iterable(t.scope for t in tables)), count()))
+        bits = self._total.bit_length()
+        if bits < 64 or bits > MOST_BITS or len(self) <= FEW_CELLS:  # a single limb
+            runs = [narrowed(run, self._total)[np.newaxis] for run, _ in _runs(tables, axes, 2**63)]
+        else:
+            runs = [split(run, most) for run, most in _runs(tables, axes, 2**BITS)]
+        limbs = runs.pop()
         while runs:
-            array = array * narrowed(runs.pop(), self._total)
-        return array
+            limbs = times(carried(limbs), runs.pop())
+        return limbs.transpose(0, *(1 + axes[variable] for variable in self.variables))
 
     def _marginal(self, variables: list[Vertex], known: Mapping[Vertex, int]) -> Distribution:
         if len(self) > FEW_CELLS and 2 * len(variables) <= len(self.variables):
@@ -61,7 +78,7 @@ class _Product(Grid):
     def _short_cut(self, X: list[Vertex], Y: list[Vertex], W: list[Vertex]) -> bool | None:
         return independent_by_factors(self._tables, X, Y, W)
 
-# %% ../../nbs/internals/probability/joints.ipynb #cdf4949b
+# %% ../../nbs/internals/probability/joints.ipynb #6bead223
 def _least_cells(tables: Sequence[ConditionalTable]) -> int:
     "A lower bound on the number of cells, which passes `MOST_CELLS` if that number does."
     least = most = 1
@@ -79,9 +96,10 @@ def _least_cells(tables: Sequence[ConditionalTable]) -> int:
 
 def joint_of(tables: Tables, order: Sequence[Vertex]) -> Distribution:
     "The joint distribution. In `order` each vertex comes after its parents."
-    require_room(_least_cells(list(tables.values())), len(tables))
-    if len(tables) <= MOST_AXES and all(table.weights.all() for table in tables.values()):
+    if len(tables) <= MOST_AXES and all(table.positive for table in tables.values()):
+        require_room(prod(len(table.states) for table in tables.values()), len(tables))
         return _Product(tables, order)
+    require_room(_least_cells(list(tables.values())), len(tables))
     states = {vertex: table.states for vertex, table in tables.items()}
     place = dict(zip(tables, count()))
     first_cell = [table.constant or 0 for table in tables.values()]
@@ -102,4 +120,4 @@ def joint_of(tables: Tables, order: Sequence[Vertex]) -> Distribution:
         total *= table.unit
         positive = narrowed(table.scaled[in_row, state], total)
         weights = narrowed(weights, total).repeat(copies) * positive[entries]
-    return Distribution._from_cells(states, codes, weights)
+    return distribution_of(states, codes, weights)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_BARS', 'plot_cells', 'plot_conditioning']
 
-# %% ../../nbs/internals/probability/plots.ipynb #f7009e12
+# %% ../../nbs/internals/probability/plots.ipynb #6d860227
 from itertools import cycle
 
 from matplotlib.axes import Axes
@@ -16,7 +16,8 @@ from ..core.names import Vertex, Vertices
 from ..drawing import palette
 from ..drawing.panels import panels
 from .display import event_text, listed, p_text
-from .distribution import Distribution, Law
+from .distribution import Distribution
+from .law import Law, checked_query
 
 # %% ../../nbs/internals/probability/plots.ipynb #aa6559f5
 MOST_BARS = 64
@@ -41,12 +42,12 @@ def plot_cells(p: Distribution, title: str | None = None, ax: Axes | None = None
     ax.set_title(title or p_text(listed(p.variables)), parse_math=False, size=10)
     return figure
 
-# %% ../../nbs/internals/probability/plots.ipynb #4af93254
+# %% ../../nbs/internals/probability/plots.ipynb #5dc73110
 def plot_conditioning(
     p: Law, x: Vertex, y: Vertex, given: Vertices = (), ax: Axes | None = None
 ) -> Figure:
     "The chance of `y`'s last state at each value of `x`: overall, and at each value of `given`."
-    X, Y, W, fixed = p._query(x, y, given)
+    X, Y, W, fixed = checked_query(p, x, y, given)
     marginal = p.marginal(W + X + Y, fixed)
     if len(X) != 1 or len(Y) != 1:
         raise ValueError("This plot needs one variable for x and one for y.")

@@ -47,7 +47,7 @@ def require_small_network(entries: int) -> None:
             " let them read fewer parents."
         )
 
-# %% ../../nbs/internals/probability/tables.ipynb #8e6a1423
+# %% ../../nbs/internals/probability/tables.ipynb #77a2b7f0
 class ConditionalTable(ShownAsTable, Mapping[tuple[Value, ...], tuple[Fraction, ...]]):
     "Maps the values of `parents` to a row: the probability of each of the `states` of `vertex`."
 
@@ -83,6 +83,21 @@ class ConditionalTable(ShownAsTable, Mapping[tuple[Value, ...], tuple[Fraction, 
         return number
 
     @cached_property
+    def scope(self) -> tuple[Vertex, ...]:
+        "The parents, and then the vertex."
+        return (*self.parents, self.vertex)
+
+    @cached_property
+    def shape(self) -> tuple[int, ...]:
+        "The number of states of each variable of `scope`."
+        return (*map(len, self.parent_states.values()), len(self.states))
+
+    @cached_property
+    def positive(self) -> bool:
+        "Is no entry zero?"
+        return bool(self.weights.all())
+
+    @cached_property
     def scaled(self) -> Integers:
         "`weights`, with every row brought to one sum, and that as small as it can be."
         rows = self.weights // np.gcd.reduce(self.weights, axis=1, keepdims=True)
@@ -92,8 +107,8 @@ class ConditionalTable(ShownAsTable, Mapping[tuple[Value, ...], tuple[Fraction, 
 
     @cached_property
     def factor(self) -> Integers:
-        "`scaled` as Python's integers, with an axis for each parent and then one for the vertex."
-        return self.scaled.astype(object).reshape(*map(len, self.parent_states.values()), -1)
+        "`scaled` as Python's integers, with an axis for each variable of `scope`."
+        return self.scaled.astype(object).reshape(self.shape)
 
     @cached_property
     def unit(self) -> int:
