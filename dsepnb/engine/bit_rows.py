@@ -22,7 +22,7 @@ def fitted(kernel: Function, size: int) -> Function:
     "`kernel`, compiled if that pays for a search of this many vertices and edges."
     return compiled(kernel) if worth_compiling(size // 8) else kernel
 
-# %% ../../nbs/internals/engine/bit_rows.ipynb #29431d22
+# %% ../../nbs/internals/engine/bit_rows.ipynb #60b94701
 def close_rows(starts: Integers, heads: Integers, rows: Rows) -> None:
     "Join to each row those that it leads to. Row v leads to `heads[starts[v]:starts[v + 1]]`."
     size = len(rows)
@@ -49,10 +49,11 @@ def close_rows(starts: Integers, heads: Integers, rows: Rows) -> None:
                 if stack[lowest[vertex] - 1] == vertex:  # it is the first of its component
                     first = lowest[vertex] - 1
                     for place in range(first + 1, height):
-                        lowest[stack[place]], rows[stack[place]] = size + 1, row
+                        lowest[stack[place]], shared = size + 1, rows[stack[place]]
+                        shared |= row
                     lowest[vertex], height = size + 1, first
 
-# %% ../../nbs/internals/engine/bit_rows.ipynb #1c4bdb85
+# %% ../../nbs/internals/engine/bit_rows.ipynb #2c68230d
 def walk_steps(starts: Integers, neighbours: Integers, free: Integers) -> tuple[Integers, Integers]:
     "The graph of states, as `close_rows` reads it. `free` is 0 in W, and 1 outside it."
     size, used = len(free), 0
@@ -88,4 +89,7 @@ def connection_rows(
                 octets[neighbours[place], octet] |= bit
     firsts, heads = walk_steps(starts, neighbours, free)
     close_rows(firsts, heads, rows)
-    return (rows[origins] | rows[size + origins]).view(np.uint8)
+    found = np.zeros((len(origins), width), np.uint64)
+    for place, origin in enumerate(origins):
+        np.bitwise_or(rows[origin], rows[size + origin], found[place])
+    return found.view(np.uint8)
