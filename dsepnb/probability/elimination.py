@@ -75,7 +75,7 @@ def _plan(factors: list[Factor], keep: Sequence[int], sizes: Sequence[int]) -> l
                     heappush(queue, (cost, other))
     return order
 
-# %% ../../nbs/internals/probability/elimination.ipynb #7b91b1e9
+# %% ../../nbs/internals/probability/elimination.ipynb #73bbaf01
 def _product(factors: list[Factor], scope: Sequence[int], sizes: Sequence[int]) -> Integers:
     "The product, with an axis for each of `scope`. numpy itself adds any leading axes."
     arrays = [
@@ -113,7 +113,7 @@ def eliminated(
         if len(bucket) > 1:
             scope = sorted({variable for own, _ in bucket for variable in own})
             array = _product(bucket, scope, ranked_sizes)
-        array = array[0] + array[1] if len(array) == 2 else np.add.reduce(array)
+        array = np.add.reduce(array)
         if len(scope) > 1:
             buckets[scope[1]].append((scope[1:], array))
         else:
