@@ -38,7 +38,7 @@ from dsepnb.separators.kernels import (
 from .search import Search, checked_ends, checked_limits, search_between
 from .verdicts import Grounds, latent_fault, open_path
 
-# %% ../../nbs/internals/separators/effects.ipynb #6af76604
+# %% ../../nbs/internals/separators/effects.ipynb #65e37917
 class Effect:
     "The question of how `x` affects `y`. Either may be `None`, for the graph's marks."
 
@@ -107,7 +107,8 @@ class Effect:
 
     def conditioning(self, given: Vertices) -> frozenset[Vertex]:
         "The set that adjusting for `given` sums over."
-        self.check_omitted("given", given)
+        if given is None:
+            self.check_omitted("given", given)
         W, selected = self.graph.named(given), self.graph.selected
         if not (W.isdisjoint(self.X) and W.isdisjoint(self.Y)):
             require_disjoint(x=self.X, y=self.Y, given=W)

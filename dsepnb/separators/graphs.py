@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['SearchGraph', 'search_graph', 'trimmed']
 
-# %% ../../nbs/internals/separators/graphs.ipynb #02962ed0
+# %% ../../nbs/internals/separators/graphs.ipynb #feec0dad
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 from typing import TYPE_CHECKING, Any, TypeGuard
 
@@ -29,7 +29,7 @@ from .kernels import USABLE
 if TYPE_CHECKING:
     import networkx as nx
 
-# %% ../../nbs/internals/separators/graphs.ipynb #c6d2ab4d
+# %% ../../nbs/internals/separators/graphs.ipynb #eae2b860
 class SearchGraph:
     "A graph as the sweeps read it."
 
@@ -49,7 +49,7 @@ class SearchGraph:
             self.adjusted = source.adjusted
             self.exposures, self.outcomes = source.exposures, source.outcomes
         self.fully_observed = not (self.latent or self.selected or arrays.has_hidden)
-        self._compiled = False
+        self._compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
         self.roles = np.zeros(len(layout.marks), np.int32)
         self.roles[: len(self.vertices)] = USABLE
         self.assign(self.roles, self.latent, 0, clear=USABLE)
@@ -130,9 +130,11 @@ class SearchGraph:
 
     def run(self, kernel: Callable[..., Result], *arguments: Any) -> Result:
         "Call `kernel` on this graph's edges."
-        if self._compiled or worth_compiling(self.arrays.size):
-            self._compiled, kernel = True, compiled(kernel)
-        return kernel(self.starts, self.neighbours, *arguments)
+        if not (call := self._compiled.get(kernel)):
+            if not worth_compiling(self.arrays.size):
+                return kernel(self.starts, self.neighbours, *arguments)
+            call = self._compiled[kernel] = partial(compiled(kernel), self.starts, self.neighbours)
+        return call(*arguments)  # type: ignore[no-any-return]
 
 # %% ../../nbs/internals/separators/graphs.ipynb #5456505e
 def _prepare(G: Graph) -> SearchGraph:

@@ -92,7 +92,7 @@ def search_between(
     graph.run(spread, roles, False, INSIDE, INSIDE, 0, 0)
     return Search(graph, roles, frozenset(given))
 
-# %% ../../nbs/internals/separators/search.ipynb #fafa0c15
+# %% ../../nbs/internals/separators/search.ipynb #ee5fa709
 def checked_ends(
     graph: SearchGraph, x: Vertices, y: Vertices
 ) -> tuple[frozenset[Vertex], frozenset[Vertex]]:
@@ -100,7 +100,7 @@ def checked_ends(
     if x is None or y is None:
         require_ends(x=x, y=y)
     X, Y = graph.named(x), graph.named(y)
-    if X & Y:
+    if not X.isdisjoint(Y):
         require_disjoint(x=X, y=Y)
     if graph.selected and (fixed := (X | Y) & graph.selected):
         raise ValueError(
