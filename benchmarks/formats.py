@@ -77,6 +77,12 @@ def files(folder, G, workload):
     peers = {"networkx": lambda: from_frame(pd.read_csv(table, dtype=str), True)}
     ours = partial(ds.read_graph, table)
     yield Race("read csv with attributes", workload, ours, peers, same_edges)
+    described = digraph.copy()
+    nx.set_edge_attributes(described, 1.5, "weight")
+    nx.set_node_attributes(described, "red", "colour")
+    nx.write_graphml(described, markup := folder / "described.graphml")
+    ours, peers = partial(ds.read_graph, markup), {"networkx": partial(nx.read_graphml, markup)}
+    yield Race("read graphml with attributes", workload, ours, peers, same_edges)
     out = folder / "out"
     writers = {
         "dagitty": {"pgmpy": lambda: out.write_text(dag.to_dagitty())},

@@ -115,7 +115,7 @@ def parse_delimited(
         rows = [tuple(map(_unguarded, row)) for row in rows]
     return table_parts(sheet._replace(rows=rows), options)
 
-# %% ../../nbs/internals/formats/delimited.ipynb #adb3480d
+# %% ../../nbs/internals/formats/delimited.ipynb #87bae549
 def _full_rows(G: Graph, names: dict[Vertex, str]) -> list[Row]:
     records: list[tuple[str, str, str, Attributes]] = [
         (names[first], names[second], "directed" if arrow == "->" else "bidirected", table)
@@ -153,9 +153,9 @@ def to_delimited(G: GraphLike, delimiter: str = ",") -> str:
     G = as_graph(G)
     names = text_names(G)
     letters = "".join(names.values())
-    if re.search(r"[-=+@'\s]", letters):
+    if any(map(letters.__contains__, chain("-=+@'\r\n", _SPACES))):
         names = {vertex: _guarded(name) for vertex, name in names.items()}
-    words = set(names.values())
+    words = names.values()
     if "" in words:
         raise FormatError("An edge list cannot hold a vertex whose name is empty: rename it.")
     more = G.bidirected or G.attributes or G.edge_attributes or _needs_vertex_rows(G)
@@ -163,7 +163,7 @@ def to_delimited(G: GraphLike, delimiter: str = ",") -> str:
     if (
         more
         or (len(G.edges) < 3 and all(number(w) in (0, 1) for w in words))
-        or words & {"from", "to"}
+        or not {"from", "to"}.isdisjoint(words)
     ):
         header, *rows = _full_rows(G, names)
         letters = "".join(chain(header, *rows))

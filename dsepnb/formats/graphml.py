@@ -44,7 +44,7 @@ def _drawn(drawing: Element) -> Table:
         label = drawing.find(f"{_YED}EdgeLabel")
     return table if label is None else table | {"label": label.text}
 
-# %% ../../nbs/internals/formats/graphml.ipynb #694e3470
+# %% ../../nbs/internals/formats/graphml.ipynb #03558adb
 def _boolean(text: str) -> bool:
     return {"true": True, "1": True, "false": False, "0": False}[text.strip().lower()]
 
@@ -62,6 +62,7 @@ class _Reader:
         self.root = parse_xml(text)
         self.error = partial(error_in, text, self.root)
         self.space = self.root.tag[: self.root.tag.find("}") + 1]
+        self.data_tag = f"{self.space}data"
         self.keys: dict[str | None, tuple[str, str]] = {}
         self.defaults: dict[str, Table] = {"node": {}, "edge": {}}
         for key in self.root.findall(f"{self.space}key"):
@@ -87,7 +88,7 @@ class _Reader:
 
     def table(self, owner: Element) -> Table:
         table: Table = {}
-        for data in owner.findall(self.space + "data"):
+        for data in owner.findall(self.data_tag):
             if (key := self.keys.get(data.get("key"))) is None:
                 raise self.error(data, f"the key {data.get('key')!r:.80} is not declared.")
             if len(data):
@@ -103,14 +104,14 @@ class _Reader:
             [edge.get(name) for edge in edges] for name in ("source", "target", "id")
         )
         keep_ids = any(ids) and len(set(zip(sources, targets, strict=True))) == len(edges)
+        from_yed = any(True for _ in self.root.iter(f"{_YED}Arrows"))
         for edge, source, target, name in zip(edges, sources, targets, ids, strict=True):
             if edge.get("directed") in ("false", "0"):
                 ends = f"{source} -- {target}"
                 raise self.error(edge, f"{ends:.200} is {UNDIRECTED}, and cannot be read.")
-            arrow, table = "->", {}
-            if len(edge):
-                table = self.table(edge)
-                for arrows in edge.iter(_YED + "Arrows"):
+            arrow, table = "->", self.table(edge) if len(edge) else {}
+            if from_yed:
+                for arrows in edge.iter(f"{_YED}Arrows"):
                     arrow = drawn_arrow(arrows.get("source", "none"), arrows.get("target", "none"))
             if keep_ids and name:
                 table["id"] = name

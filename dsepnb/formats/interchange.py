@@ -16,7 +16,7 @@ from ..core.marks import vertex_parts
 from ..core.names import Edge
 from ..core.parts import EdgeKey, Parts
 
-# %% ../../nbs/internals/formats/interchange.ipynb #6273d237
+# %% ../../nbs/internals/formats/interchange.ipynb #e58e7e5b
 Table: TypeAlias = dict[str, Any]
 Link: TypeAlias = tuple[Any, str, Any, Table]  # source, arrow, target, attributes
 UNDIRECTED = "an undirected edge"
@@ -67,9 +67,11 @@ def linked_parts(
         if arrow not in edges:
             raise FormatError(f"{tail} -- {head} is {arrow}, and cannot be read.")
         edges[arrow].append((tail, head))
-        if table or for_edges:
+        if for_edges and (tail, arrow, head) not in tables:
             budget.spend(len(for_edges))
-            tables.setdefault((tail, arrow, head), dict(for_edges)).update(table)
+            table = for_edges | table
+        if table and (kept := tables.setdefault((tail, arrow, head), table)) is not table:
+            kept.update(table)
     described = {name: for_nodes | nodes[node] for node, name in names.items()}
     return vertex_parts(described) | Parts(
         edges=edges["->"], bidirected=edges["<->"], edge_attributes=tables
