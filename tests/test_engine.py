@@ -205,3 +205,22 @@ def test_table_of_all_pairs():
     assert ds.separation_table(ds.Graph()).empty
     with pytest.raises(ds.TooLargeError, match="20,000"):
         ds.separation_table(ds.Graph(vertices=range(20_001)))
+
+
+def test_kernels_without_reference_counts_leave_the_counts_alone():
+    G = random_graph(0, 12, cyclic=True, bidirected=0.1)
+    ds.d_separated_many(G, [(0, 1, [2])])
+    memory = arrays_of(G).memory
+    before = sys.getrefcount(memory)
+    for _ in range(50):
+        ds.d_separated(G, 0, 1, [2]), ds.d_connected(G, 0, [2]), ds.explain(G, 0, 1, [2])
+    assert sys.getrefcount(memory) == before
+
+
+def test_queries_work_with_numba_switched_off():
+    program = """
+import dsepnb as ds
+G = ds.Graph("a -> b -> c")
+print({ds.d_separated(G, "a", "c", ["b"]) for _ in range(50)})
+"""
+    assert python(program, NUMBA_DISABLE_JIT="1").stdout == "{True}\n"

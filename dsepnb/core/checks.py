@@ -40,22 +40,26 @@ def vertex_set(G: Graph, vertices: Vertices) -> frozenset[Vertex]:
     "The set that one vertex, or a collection of them, names. All must be in `G`."
     return frozenset(G.vertices[G.index[vertex]] for vertex in members(G.index, vertices))
 
-# %% ../../nbs/internals/core/checks.ipynb #0dbcc6bf
+# %% ../../nbs/internals/core/checks.ipynb #50be9178
 def parent_lists(G: GraphLike) -> Mapping[Vertex, Collection[Vertex]]:
     "Each vertex's parents, to read and not to keep."
+    if type(G) is Graph:
+        return G.parents_of
     if is_plain_digraph(G):
         return G._pred  # type: ignore[attr-defined, no-any-return]
     if is_digraph(G) and HAS_HIDDEN in G.graph:
-        return WithoutHidden(G, G.pred)
+        return WithoutHidden(G, G._pred)  # type: ignore[attr-defined]
     return as_graph(G).parents_of
 
 
 def child_lists(G: GraphLike) -> Mapping[Vertex, Collection[Vertex]]:
     "Each vertex's children, to read and not to keep."
+    if type(G) is Graph:
+        return G.children_of
     if is_plain_digraph(G):
         return G._succ  # type: ignore[attr-defined, no-any-return]
     if is_digraph(G) and HAS_HIDDEN in G.graph:
-        return WithoutHidden(G, G.succ)
+        return WithoutHidden(G, G._succ)  # type: ignore[attr-defined]
     return as_graph(G).children_of
 
 # %% ../../nbs/internals/core/checks.ipynb #a7b6d3d0

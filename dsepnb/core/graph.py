@@ -5,53 +5,28 @@
 # %% auto #0
 __all__ = ['Derived', 'GraphLike', 'Graph']
 
-# %% ../../nbs/internals/core/graph.ipynb #c2441cce
+# %% ../../nbs/internals/core/graph.ipynb #51666753
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, Union, Unpack, cast
 
-from .digraphs import HAS_HIDDEN
+from .digraphs import as_digraph
 from .errors import unknown_vertex
 from .members import has_vertex, members
 from .names import Edge, Hidden, Vertex, Vertices, count_of
 from .parts import MARKS, Attributes, EdgeKey, Parts, Position, as_position
 from .sources import source_parts
+from .structure import structure
 
 if TYPE_CHECKING:
     import networkx as nx
 
 Derived = TypeVar("Derived")
 
-# %% ../../nbs/internals/core/graph.ipynb #f66959d1
-def _pair(edge: Any) -> Edge:
-    if not isinstance(edge, str | bytes | set | frozenset | Mapping) and isinstance(edge, Iterable):
-        pair = tuple(edge)
-        if len(pair) == 2:
-            return pair
-    raise ValueError(f"An edge is a pair (parent, child), not {edge!r:.80}.")
-
-
-def _pairs(*groups: Iterable[Edge]) -> tuple[Edge, ...]:
-    "The edges of all `groups`, each once."
-    edges = list(chain(*groups))
-    if not (set(map(type, edges)) <= {tuple} and set(map(len, edges)) <= {2}):
-        edges = list(map(_pair, edges))
-    return tuple(dict.fromkeys(edges))
-
-
-def _unordered(pairs: Iterable[Edge]) -> tuple[Edge, ...]:
-    "Each bidirected edge once, the way round that it first appears."
-    kept: dict[Edge, None] = {}
-    for first, second in pairs:
-        if first == second:
-            raise ValueError(f"A bidirected edge joins two vertices, not {first!r} to itself.")
-        if (second, first) not in kept:
-            kept[first, second] = None
-    return tuple(kept)
-
-
+# %% ../../nbs/internals/core/graph.ipynb #2e5b3e23
 def _position(vertex: Vertex, position: Any) -> Position:
     if pair := as_position(position):
         return pair
@@ -64,7 +39,7 @@ def _frozen(tables: Mapping[Any, Attributes]) -> Mapping[Any, Attributes]:
         {key: MappingProxyType(dict(table)) for key, table in tables.items() if table}
     )
 
-# %% ../../nbs/internals/core/graph.ipynb #bc6e8fba
+# %% ../../nbs/internals/core/graph.ipynb #b05c938b
 class Graph:
     """An immutable directed graph. Cycles, loops and bidirected edges are allowed.
 
@@ -78,16 +53,17 @@ class Graph:
     vertices: tuple[Vertex, ...]
     edges: tuple[Edge, ...]
     bidirected: tuple[Edge, ...]
-    latent: frozenset[Vertex]
-    exposures: frozenset[Vertex]
-    outcomes: frozenset[Vertex]
-    adjusted: frozenset[Vertex]
-    selected: frozenset[Vertex]
-    positions: Mapping[Vertex, Position]
-    attributes: Attributes
-    vertex_attributes: Mapping[Vertex, Attributes]
-    edge_attributes: Mapping[EdgeKey, Attributes]
+    latent: frozenset[Vertex] = frozenset()
+    exposures: frozenset[Vertex] = frozenset()
+    outcomes: frozenset[Vertex] = frozenset()
+    adjusted: frozenset[Vertex] = frozenset()
+    selected: frozenset[Vertex] = frozenset()
+    positions: Mapping[Vertex, Position] = MappingProxyType({})
+    attributes: Attributes = MappingProxyType({})
+    vertex_attributes: Mapping[Vertex, Attributes] = MappingProxyType({})
+    edge_attributes: Mapping[EdgeKey, Attributes] = MappingProxyType({})
     index: Mapping[Vertex, int]  # each vertex's place in `vertices`
+    _ends: "array[int]"  # the numbers of the edges' ends, as `structure` gives them
     _derived: dict[Callable[["Graph"], Any], Any]
 
     def __init__(
@@ -106,43 +82,33 @@ class Graph:
         vertex_attributes: Mapping[Vertex, Attributes] | None = None,
         edge_attributes: Mapping[EdgeKey, Attributes] | None = None,
     ) -> None:
-        if not isinstance(vertices, Iterable):
+        if type(vertices) is not tuple and not isinstance(vertices, Iterable):
             raise ValueError(f"vertices must be a collection of vertices, not {vertices!r:.80}.")
         listed = [vertices] if isinstance(vertices, str) else list(vertices)
         parts = edges.parts() if isinstance(edges, Graph) else source_parts(edges, listed)
-        self._set_structure(parts, listed, bidirected)
+        index, edges, bidirected, ends = structure(
+            chain(listed, parts.get("vertices", ())),
+            parts.get("edges", ()),
+            chain(parts.get("bidirected", ()), bidirected),
+        )
+        vars(self).update(vertices=tuple(index), edges=edges, bidirected=bidirected, index=index)
+        vars(self).update(_ends=ends, _derived={})
         marked = zip(MARKS, (latent, exposures, outcomes, adjusted, selected), strict=True)
         for mark, added in marked:
-            named = members(self.index, parts.get(mark, ())) + members(self.index, added)
-            vars(self)[mark] = frozenset(named)
-        for table in positions, attributes, vertex_attributes, edge_attributes:
-            if not isinstance(table, Mapping | None):
+            if mark in parts or type(added) is not tuple or added:
+                named = members(index, parts.get(mark, ())) + members(index, added)
+                vars(self)[mark] = frozenset(named)
+        tables = positions, attributes, vertex_attributes, edge_attributes
+        for table in tables:
+            if table is not None and not isinstance(table, Mapping):
                 raise ValueError(f"Positions and attributes come in a dict, not {table!r:.80}.")
-        self._set_attributes(
-            {**parts.get("positions", {}), **(positions or {})},
-            {**parts.get("attributes", {}), **(attributes or {})},
-            {**parts.get("vertex_attributes", {}), **(vertex_attributes or {})},
-            {**parts.get("edge_attributes", {}), **(edge_attributes or {})},
-        )
-
-    def _set_structure(
-        self, parts: Parts, vertices: Iterable[Vertex], bidirected: Iterable[Edge]
-    ) -> None:
-        try:
-            edges = _pairs(parts.get("edges", ()))
-            bidirected = _unordered(_pairs(parts.get("bidirected", ()), bidirected))
-            ends = chain.from_iterable(edges + bidirected)
-            names = tuple(dict.fromkeys(chain(vertices, parts.get("vertices", ()), ends)))
-        except TypeError as error:
-            raise ValueError(f"Vertices must be hashable and edges pairs: {error}.") from None
-        index = dict(zip(names, count()))
-        if None in index:
-            raise ValueError("None cannot be a vertex.")
-        if any(name != name for name in names):
-            raise ValueError("NaN cannot be a vertex: is a value missing?")
-        vars(self).update(
-            vertices=names, edges=edges, bidirected=bidirected, index=index, _derived={}
-        )
+        if any(tables) or parts.keys() != {"edges"}:
+            self._set_attributes(
+                {**parts.get("positions", {}), **(positions or {})},
+                {**parts.get("attributes", {}), **(attributes or {})},
+                {**parts.get("vertex_attributes", {}), **(vertex_attributes or {})},
+                {**parts.get("edge_attributes", {}), **(edge_attributes or {})},
+            )
 
     def _set_attributes(
         self,
@@ -224,22 +190,7 @@ class Graph:
 
     def to_networkx(self) -> "nx.DiGraph[Any]":
         "A new `DiGraph`. Marks become attributes, and each bidirected edge a `Hidden` parent."
-        import networkx as nx
-
-        spelt_out = self.with_hidden_parents()
-        digraph: nx.DiGraph[Any] = nx.DiGraph()
-        digraph.graph.update({**self.attributes, **({HAS_HIDDEN: True} if self.bidirected else {})})
-        digraph.add_nodes_from((v, self.vertex_attributes.get(v, {})) for v in spelt_out.vertices)
-        digraph.add_edges_from(spelt_out.edges)
-        for mark, word in MARKS.items():
-            for vertex in getattr(spelt_out, mark):
-                digraph.nodes[vertex][word] = True
-        for vertex, position in self.positions.items():
-            digraph.nodes[vertex]["pos"] = position
-        for (first, arrow, second), data in self.edge_attributes.items():
-            home = digraph[first][second] if arrow == "->" else digraph.nodes[Hidden(first, second)]
-            home.update(data)
-        return digraph
+        return as_digraph(self)
 
     def in_order(self, vertices: Iterable[Vertex]) -> list[Vertex]:
         "`vertices` in the order that this graph keeps them."
@@ -259,23 +210,30 @@ class Graph:
     @cached_property
     def parents_of(self) -> Mapping[Vertex, Sequence[Vertex]]:
         "Each vertex's parents."
-        return self._neighbours((head, tail) for tail, head in self.edges)
+        return self._neighbours(self._numbered_ends(1), self._numbered_ends(0))
 
     @cached_property
     def children_of(self) -> Mapping[Vertex, Sequence[Vertex]]:
         "Each vertex's children."
-        return self._neighbours(self.edges)
+        return self._neighbours(self._numbered_ends(0), self._numbered_ends(1))
 
     @cached_property
     def spouses_of(self) -> Mapping[Vertex, Sequence[Vertex]]:
         "Each vertex's neighbours along bidirected edges."
-        return self._neighbours(end for pair in self.bidirected for end in (pair, pair[::-1]))
+        ends = self._ends[2 * len(self.edges) :]
+        return self._neighbours(ends, (ends[place ^ 1] for place in range(len(ends))))
 
-    def _neighbours(self, pairs: Iterable[Edge]) -> Mapping[Vertex, Sequence[Vertex]]:
-        lists: dict[Vertex, list[Vertex]] = {vertex: [] for vertex in self.vertices}
-        for vertex, neighbour in pairs:
-            lists[vertex].append(neighbour)
-        return MappingProxyType(dict(zip(lists, map(tuple, lists.values()), strict=True)))
+    def _numbered_ends(self, end: int) -> "array[int]":
+        "The numbers of the edges' tails (0) or heads (1)."
+        return self._ends[end : 2 * len(self.edges) : 2]
+
+    def _neighbours(
+        self, owners: Iterable[int], others: Iterable[int]
+    ) -> Mapping[Vertex, Sequence[Vertex]]:
+        lists: list[list[Vertex]] = [[] for _ in self.vertices]
+        for owner, other in zip(owners, map(self.vertices.__getitem__, others), strict=True):
+            lists[owner].append(other)
+        return MappingProxyType(dict(zip(self.vertices, map(tuple, lists), strict=True)))
 
     @cached_property
     def _links(self) -> frozenset[EdgeKey]:

@@ -5,40 +5,44 @@
 # %% auto #0
 __all__ = ['Result', 'packed', 'Arrays', 'edge_arrays', 'build_arrays', 'arrays_of']
 
-# %% ../../nbs/internals/engine/arrays.ipynb #e82d9026
+# %% ../../nbs/internals/engine/arrays.ipynb #fb9f18ee
+from array import array
 from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import chain, count
 from operator import itemgetter
-from struct import pack
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..core.checks import as_graph
 from ..core.digraphs import is_plain_digraph
 from ..core.graph import Graph, GraphLike
 from ..core.members import members
 from ..core.names import Edge, Vertex, Vertices
-from .jit import compiled, worth_compiling
+from .jit import compiled, entry_point, worth_compiling
 from .kernels import Integers, blank_memory, decide, lay_out
 
 Result = TypeVar("Result")
 
-# %% ../../nbs/internals/engine/arrays.ipynb #2f911ae9
-def packed(index: Mapping[Vertex, int], names: Collection[Vertex]) -> bytes:
+# %% ../../nbs/internals/engine/arrays.ipynb #d0f5604a
+def packed(index: Mapping[Vertex, int], names: Collection[Vertex]) -> "array[int]":
     "The numbers of `names`, as 32-bit integers."
     numbers = itemgetter(*names)(index) if len(names) > 1 else [index[name] for name in names]
-    return pack(f"{len(names)}i", *numbers)
+    return array("I", numbers)
 
-# %% ../../nbs/internals/engine/arrays.ipynb #11981ad7
+# %% ../../nbs/internals/engine/arrays.ipynb #6be42465
 class Arrays:
     "A graph as the searches read it."
 
-    def __init__(self, index: Mapping[Vertex, int], tails: bytes, heads: bytes, hidden: int = 0):
+    def __init__(
+        self, index: Mapping[Vertex, int], tails: "array[int]", heads: "array[int]", hidden: int = 0
+    ):
         self.index, self.vertices, self.has_hidden = index, tuple(index), hidden > 0
         self._objects = np.fromiter(index, object, len(index))
-        vertex_count, edge_count = len(index) + hidden, len(tails) // 4
-        self.memory, self.size = blank_memory(vertex_count, edge_count), vertex_count + edge_count
+        self.vertex_count = len(index) + hidden
+        self.size = self.vertex_count + len(tails)
+        self.memory = blank_memory(self.vertex_count, len(tails))
         (compiled(lay_out) if worth_compiling(self.size) else lay_out)(self.memory, tails, heads)
         # Set by the first compiled call, to spare later queries the detour through `run`.
         self.decide: Callable[..., int] | None = None
@@ -52,7 +56,7 @@ class Arrays:
         if not self.decide:
             if not worth_compiling(self.size):
                 return kernel(np.frombuffer(bytearray(self.memory.data), np.int32), *arguments)
-            self.decide = compiled(decide)
+            self.decide = entry_point(decide, self.memory, array("I"), 1, 1)
         return compiled(kernel)(self.memory, *arguments)  # type: ignore[no-any-return]
 
     def named(self, value: Vertices) -> Collection[Vertex]:
@@ -67,37 +71,43 @@ class Arrays:
         "The numbers of `names`, which must be vertices."
         return np.frombuffer(packed(self.index, names), np.int32)
 
-    def names(self, numbers: Integers) -> list[Vertex]:
+    def names(self, numbers: NDArray[np.integer[Any]]) -> list[Vertex]:
         "The vertices with these numbers, leaving out hidden parents."
         if self.has_hidden:
             numbers = numbers[numbers < len(self.vertices)]
-        return self._objects.take(numbers).tolist()  # type: ignore[no-any-return]
+        return self._objects[numbers].tolist()  # type: ignore[no-any-return]
 
-# %% ../../nbs/internals/engine/arrays.ipynb #d8ca59ca
-def edge_arrays(
-    index: Mapping[Vertex, int], edges: Sequence[Edge], bidirected: Sequence[Edge] = ()
-) -> Arrays:
+    def all_but(self, numbers: NDArray[np.integer[Any]]) -> set[Vertex]:
+        "The vertices with other numbers than these. Copying `index` hashes no name again."
+        rest = set(self.index)
+        rest.difference_update(self.names(numbers))
+        return rest
+
+# %% ../../nbs/internals/engine/arrays.ipynb #618b81b7
+def edge_arrays(index: Mapping[Vertex, int], edges: Sequence[Edge]) -> Arrays:
     "New arrays for these vertices and edges."
-    tails, heads = (packed(index, list(map(itemgetter(end), edges))) for end in (0, 1))
-    if bidirected:
-        tails += _repeated(range(len(index), len(index) + len(bidirected)), 2)
-        heads += packed(index, list(chain.from_iterable(bidirected)))
-    return Arrays(index, tails, heads, len(bidirected))
+    ends = packed(index, list(chain.from_iterable(edges)))
+    return Arrays(index, ends[::2], ends[1::2])
 
 
-def _repeated(numbers: range, times: int | list[int]) -> bytes:
-    return np.arange(numbers.start, numbers.stop, dtype=np.int32).repeat(times).tobytes()
+def _repeated(numbers: range, times: int | list[int]) -> "array[int]":
+    repeated = np.arange(numbers.start, numbers.stop, dtype=np.int32).repeat(times)
+    return array("I", repeated.tobytes())
 
 
 def build_arrays(G: Graph) -> Arrays:
     "New arrays for `G`."
-    return edge_arrays(G.index, G.edges, G.bidirected)
+    ends, directed = G._ends, 2 * len(G.edges)
+    tails, heads = ends[:directed:2], ends[1:directed:2] + ends[directed:]
+    if G.bidirected:
+        tails += _repeated(range(len(G), len(G) + len(G.bidirected)), 2)
+    return Arrays(G.index, tails, heads, len(G.bidirected))
 
 
 def arrays_of(G: GraphLike) -> Arrays:
     "The arrays of `G`."
     if type(G) is Graph:
-        return G.derived(build_arrays)
+        return G._derived.get(build_arrays) or G.derived(build_arrays)
     if is_plain_digraph(G):
         children_of = dict(G.adjacency())
         index, lists = dict(zip(children_of, count())), children_of.values()

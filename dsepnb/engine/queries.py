@@ -6,11 +6,11 @@
 __all__ = ['LARGE_SET', 'BLOCK', 'NAMES_IN_A_CHUNK', 'named_sets', 'packed_query', 'd_separated', 't_separated',
            'd_separated_many']
 
-# %% ../../nbs/internals/engine/queries.ipynb #5355ae12
+# %% ../../nbs/internals/engine/queries.ipynb #e9cccf90
+from array import array
 from collections.abc import Collection, Iterable
 from itertools import islice
 from operator import itemgetter
-from struct import Struct, pack
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,7 @@ from .arrays import Arrays, arrays_of, build_arrays, packed
 from .jit import compiled
 from .kernels import OVERLAP, SEPARATED, decide, decide_some
 
-# %% ../../nbs/internals/engine/queries.ipynb #30b06893
+# %% ../../nbs/internals/engine/queries.ipynb #4d419968
 def named_sets(
     arrays: Arrays, x: Vertices, y: Vertices, given: Vertices
 ) -> tuple[Collection[Vertex], Collection[Vertex], Collection[Vertex]]:
@@ -33,7 +33,7 @@ def named_sets(
     return arrays.named(x), arrays.named(y), arrays.named(given)
 
 
-def packed_query(arrays: Arrays, names: list[Vertex]) -> bytes:
+def packed_query(arrays: Arrays, names: list[Vertex]) -> "array[int]":
     "The numbers of `names`, or an error that names a stranger among them."
     try:
         return packed(arrays.index, names)
@@ -41,20 +41,17 @@ def packed_query(arrays: Arrays, names: list[Vertex]) -> bytes:
         pass
     return packed(arrays.index, members(arrays.index, names))  # `members` raises the error
 
-# %% ../../nbs/internals/engine/queries.ipynb #a6a2025a
+# %% ../../nbs/internals/engine/queries.ipynb #265dfa75
 LARGE_SET, BLOCK = 5_000, 500
 
 
-def _packed_in_order(arrays: Arrays, vertices: Collection[Vertex]) -> bytes:
+def _packed_in_order(arrays: Arrays, vertices: Collection[Vertex]) -> "array[int]":
     rest = iter(vertices)
     blocks = (list(islice(rest, BLOCK)) for _ in range(0, len(vertices), BLOCK))
     numbers = np.frombuffer(b"".join([packed_query(arrays, block) for block in blocks]), np.int32)
-    return np.sort(numbers).tobytes()
+    return array("I", np.sort(numbers).tobytes())
 
-# %% ../../nbs/internals/engine/queries.ipynb #05a87d23
-_PACKERS = [Struct(f"{2 + size}i").pack for size in range(256)]
-
-
+# %% ../../nbs/internals/engine/queries.ipynb #d30e4686
 def d_separated(G: GraphLike, x: Vertices, y: Vertices, given: Vertices = ()) -> bool:
     """Is every path between `x` and `y` blocked by `given`?
 
@@ -66,10 +63,15 @@ def d_separated(G: GraphLike, x: Vertices, y: Vertices, given: Vertices = ()) ->
     arrays = (type(G) is Graph and G._derived.get(build_arrays)) or arrays_of(G)
     singles = arrays.single_types
     W: Any = given
-    if type(x) in singles and type(y) in singles and type(W) in arrays.collections:
+    if (
+        type(x) in singles
+        and type(y) in singles
+        and type(W) in arrays.collections
+        and len(W) < LARGE_SET
+    ):
         try:
-            query = _PACKERS[len(W)](*itemgetter(x, y, *W)(arrays.index))
-        except (LookupError, TypeError):
+            query = array("I", itemgetter(x, y, *W)(arrays.index))
+        except (KeyError, TypeError):
             pass
         else:
             if compiled_decide := arrays.decide:
@@ -101,7 +103,7 @@ def t_separated(G: GraphLike, x: Vertices, y: Vertices, given: Vertices = ()) ->
     """
     return d_separated(G, x, y, given)
 
-# %% ../../nbs/internals/engine/queries.ipynb #c645bc5a
+# %% ../../nbs/internals/engine/queries.ipynb #7f107d3d
 NAMES_IN_A_CHUNK = 20_000
 
 
@@ -152,7 +154,7 @@ def _triple(query: object) -> tuple[Any, Any, Any]:
 
 def _decide_chunk(arrays: Arrays, sizes: list[int], names: list[Vertex]) -> list[bool]:
     numbers = np.frombuffer(packed_query(arrays, names), np.int32)
-    counts = np.frombuffer(pack(f"{len(sizes)}i", *sizes), np.int32)
+    counts = np.frombuffer(array("I", sizes), np.int32)
     verdicts, done = np.empty(len(sizes) // 3, np.int32), 0
     while done < len(verdicts):
         more, used = compiled(decide_some)(

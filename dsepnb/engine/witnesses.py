@@ -5,9 +5,11 @@
 # %% auto #0
 __all__ = ['Connection', 'Separation', 'witness', 'd_connected']
 
-# %% ../../nbs/internals/engine/witnesses.ipynb #af5fe13b
+# %% ../../nbs/internals/engine/witnesses.ipynb #39959ef7
 from itertools import pairwise
 from typing import NamedTuple
+
+import numpy as np
 
 from ..core.checks import require_disjoint, require_ends
 from ..core.graph import GraphLike
@@ -15,8 +17,16 @@ from ..core.members import members
 from ..core.names import Vertex, Vertices
 from ..core.path import Arrow, Path
 from .arrays import Arrays, arrays_of
-from .kernels import CONNECTED, Integers, decide, find_path, find_reached, find_sides
-from .queries import named_sets, packed_query
+from dsepnb.engine.kernels import (
+    CONNECTED,
+    UNLIMITED,
+    Integers,
+    decide,
+    find_path,
+    find_reached,
+    find_sides,
+)
+from .queries import packed_query
 
 # %% ../../nbs/internals/engine/witnesses.ipynb #dcc371a2
 class Connection(NamedTuple):
@@ -43,7 +53,7 @@ class Separation(NamedTuple):
     split: tuple[frozenset[Vertex], frozenset[Vertex]]
     closures: tuple[frozenset[Vertex], frozenset[Vertex]]
 
-# %% ../../nbs/internals/engine/witnesses.ipynb #9b1bca2c
+# %% ../../nbs/internals/engine/witnesses.ipynb #bd9ac9b2
 def witness(
     G: GraphLike, x: Vertices, y: Vertices, given: Vertices = ()
 ) -> Connection | Separation:
@@ -53,8 +63,8 @@ def witness(
     place = arrays.index.__getitem__  # in the graph's order, so that a set's order never matters
     X, Y, W = (sorted(members(arrays.index, value), key=place) for value in (x, y, given))
     require_disjoint(x=X, y=Y, given=W)
-    query = arrays.numbers(X + Y + W)
-    if arrays.run(decide, query.tobytes(), len(X), len(Y)) == CONNECTED:
+    query = packed_query(arrays, X + Y + W)
+    if arrays.run(decide, query, len(X), len(Y)) == CONNECTED:
         return _connection(arrays, *arrays.run(find_path, query, len(X), len(Y)))
     held, sides = arrays.run(find_sides, query, len(X), len(Y)).T
     near, far = frozenset(arrays.names(held[sides == 0])), frozenset(arrays.names(held[sides != 0]))
@@ -73,7 +83,7 @@ def _connection(arrays: Arrays, backward: Integers, ways_down: Integers) -> Conn
     path = Path(tuple(arrays.names(states >> 1)), tuple(arrows))
     return Connection(path, dict(zip(steps[::2], steps[1::2], strict=True)))
 
-# %% ../../nbs/internals/engine/witnesses.ipynb #70f97b36
+# %% ../../nbs/internals/engine/witnesses.ipynb #56ed43e8
 def d_connected(G: GraphLike, x: Vertices, given: Vertices = ()) -> set[Vertex]:
     """The other vertices, outside `given`, that an open path joins to `x`.
 
@@ -81,8 +91,11 @@ def d_connected(G: GraphLike, x: Vertices, given: Vertices = ()) -> set[Vertex]:
     {'c'}
     """
     arrays = arrays_of(G)
-    X, _, W = named_sets(arrays, x, (), given)
-    query = packed_query(arrays, [*X, *W])
-    if not set(X).isdisjoint(W):
+    if x is None:
+        require_ends(x=x)
+    X, W = arrays.named(x), arrays.named(given)
+    listed = np.empty(arrays.vertex_count, np.intp)
+    count = arrays.run(find_reached, packed_query(arrays, [*X, *W]), len(X), listed)
+    if count == UNLIMITED:
         require_disjoint(x=X, given=W)
-    return set(arrays.names(arrays.run(find_reached, query, len(X))))
+    return set(arrays.names(listed[:count])) if count >= 0 else arrays.all_but(listed[:-count])
