@@ -210,7 +210,7 @@ def test_table_of_all_pairs():
 def test_kernels_without_reference_counts_leave_the_counts_alone():
     G = random_graph(0, 12, cyclic=True, bidirected=0.1)
     ds.d_separated_many(G, [(0, 1, [2])])
-    memory = arrays_of(G).memory
+    memory = arrays.arrays_of(G).memory
     before = sys.getrefcount(memory)
     for _ in range(50):
         ds.d_separated(G, 0, 1, [2]), ds.d_connected(G, 0, [2]), ds.explain(G, 0, 1, [2])
