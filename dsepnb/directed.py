@@ -59,9 +59,7 @@ def is_acyclic(G: GraphLike) -> bool:
     "Is no vertex its own ancestor?"
     return not has_cycle(G)
 
-# %% ../nbs/01_directed_graphs.ipynb #3371b115
+# %% ../nbs/01_directed_graphs.ipynb #c5ecb286
 def skeleton(G: GraphLike) -> Undirected:
     "The undirected networkx graph that joins each two adjacent vertices of `G`."
-    children_of = child_lists(G)
-    edges = [(v, w) for v, below in children_of.items() for w in below]
-    return undirected(children_of, [*edges, *bidirected_edges(G)])
+    return undirected(child_lists(G), bidirected_edges(G))

@@ -6,7 +6,7 @@
 __all__ = ['Criterion', 'minimal_separator', 'is_minimal_separator', 'minimal_separators', 'minimum_separator', 'markov_blanket',
            'Independence', 'implied_independencies', 'markov_equivalent', 'equivalent_dags', 'cpdag']
 
-# %% ../nbs/13_implications.ipynb #71dfac58
+# %% ../nbs/13_implications.ipynb #e519bf33
 from collections import deque
 from collections.abc import Iterator
 from itertools import starmap
@@ -18,7 +18,7 @@ from .core.graph import Graph, GraphLike
 from .core.names import Edge, Vertex, Vertices, braces
 from .directed import is_acyclic
 from .feedback import hub_graph
-from .separators.blankets import blanket, local_statements
+from .separators.blankets import blanket, local_statements, plain_blanket
 from .separators.flows import Costs, cheapest
 from .separators.graphs import SearchGraph, search_graph, trimmed
 from .separators.patterns import CPDAG, is_fully_observed, observed_dag, pairs_hold_in
@@ -89,10 +89,11 @@ def minimum_separator(
     """
     return cheapest(_search(G, x, y, include, exclude, criterion, whole=True), cost)
 
-# %% ../nbs/13_implications.ipynb #f7fecd11
+# %% ../nbs/13_implications.ipynb #f9780602
 def markov_blanket(G: GraphLike, x: Vertices, *, criterion: Criterion = "sigma") -> set[Vertex]:
     "The smallest set, selected vertices included, that separates `x` from all other observed ones."
-    return blanket(_searchable(G, criterion), x)
+    found = plain_blanket(G, x) if criterion in ("sigma", "d") else None
+    return blanket(_searchable(G, criterion), x) if found is None else found
 
 # %% ../nbs/13_implications.ipynb #bfb23ff5
 class Independence(NamedTuple):

@@ -32,7 +32,7 @@ def ancestral_graph(G: GraphLike, of: Vertices) -> Graph:
     G = as_graph(G)
     return G.subgraph(ancestral_set(G, of))
 
-# %% ../nbs/06_moral_graphs.ipynb #1f0f3aa1
+# %% ../nbs/06_moral_graphs.ipynb #07e1e239
 def districts(G: GraphLike, of: Vertices = None) -> list[list[Vertex]]:
     "The groups that bidirected edges hold together, in `G` or in the ancestral graph of `of`."
     kept = parent_lists(G) if of is None else ancestral_set(G, of)
@@ -42,22 +42,22 @@ def districts(G: GraphLike, of: Vertices = None) -> list[list[Vertex]]:
 
 def families(G: GraphLike, of: Vertices = None) -> list[list[Vertex]]:
     "Each district, followed by its members' parents. A vertex may be listed more than once."
-    parents_of, found = parent_lists(G), districts(G, of)
-    for family in found:
-        for member in family.copy():
-            family += parents_of[member]
-    return found
+    parents_of = parent_lists(G)
+    return [group + [p for v in group for p in parents_of[v]] for group in districts(G, of)]
 
-# %% ../nbs/06_moral_graphs.ipynb #6e21da9d
+# %% ../nbs/06_moral_graphs.ipynb #298b58c9
 def moral_graph(G: GraphLike, of: Vertices = None) -> Undirected:
     """The undirected networkx graph that joins the members of each family.
 
     With `of`, all but those vertices and their ancestors are deleted first. Large families
     that would make more than two million edges are refused.
     """
-    kept = None if of is None else ancestral_set(G, of)
-    vertices = [v for v in parent_lists(G) if kept is None or v in kept]
-    return undirected(vertices, pairs_within(families(G, kept)))
+    parents_of = parent_lists(G)
+    if of is not None:
+        of = ancestral_set(G, of)
+        parents_of = {v: parents for v, parents in parents_of.items() if v in of}
+    groups = families(G, of) if bidirected_edges(G) else parents_of.values()
+    return undirected(parents_of, pairs_within(groups))
 
 # %% ../nbs/06_moral_graphs.ipynb #f4ed9233
 class MoralSteps(NamedTuple):

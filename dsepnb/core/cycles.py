@@ -5,16 +5,22 @@
 # %% auto #0
 __all__ = ['peel', 'find_cycle', 'require_acyclic', 'topological_order']
 
-# %% ../../nbs/internals/core/cycles.ipynb #f125e97d
+# %% ../../nbs/internals/core/cycles.ipynb #773f857f
+from collections.abc import Iterable, Mapping, Set
+
 from .checks import child_lists, parent_lists
 from .errors import CycleError
 from .graph import Graph, GraphLike
 from .names import Vertex
 
-# %% ../../nbs/internals/core/cycles.ipynb #2bc3dce4
-def peel(G: GraphLike) -> tuple[Vertex, ...]:
-    "The vertices with no cycle among their ancestors, each after its parents."
-    parents_of, children_of = parent_lists(G), child_lists(G)
+# %% ../../nbs/internals/core/cycles.ipynb #5d6e1bbf
+def peel(G: GraphLike, within: Set[Vertex] | None = None) -> tuple[Vertex, ...]:
+    "The vertices of `G`, or of an ancestral set `within` it, with no cycle above, parents first."
+    parents_of = parent_lists(G)
+    children_of: Mapping[Vertex, Iterable[Vertex]] = child_lists(G)
+    if within is not None:
+        parents_of = {vertex: parents_of[vertex] for vertex in within}
+        children_of = {v: filter(within.__contains__, children_of[v]) for v in within}
     order = [vertex for vertex, parents in parents_of.items() if not parents]
     waiting: dict[Vertex, int] = {}
     for vertex in order:

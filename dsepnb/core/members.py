@@ -5,14 +5,13 @@
 # %% auto #0
 __all__ = ['has_vertex', 'members']
 
-# %% ../../nbs/internals/core/members.ipynb #9e5a8a12
+# %% ../../nbs/internals/core/members.ipynb #ee062e37
 from collections.abc import Iterable, Mapping
-from typing import cast
 
 from .errors import unknown_vertex
 from .names import Vertex, Vertices
 
-# %% ../../nbs/internals/core/members.ipynb #a2573080
+# %% ../../nbs/internals/core/members.ipynb #a213a91d
 def has_vertex(index: Mapping[Vertex, object], value: object) -> bool:
     "Is `value`, which need not be hashable, a key of `index`?"
     try:
@@ -23,18 +22,19 @@ def has_vertex(index: Mapping[Vertex, object], value: object) -> bool:
 
 def members(index: Mapping[Vertex, object], value: Vertices) -> list[Vertex]:
     "The vertices that `value` names, each once and in its order. All must be keys of `index`."
-    if value is None or (type(value) is tuple and not value):
-        return []
-    if type(value) not in (list, set) and has_vertex(index, value):
-        return [cast(Vertex, value)]
-    if isinstance(value, str | bytes) or not isinstance(value, Iterable):
-        raise unknown_vertex(value, index)
-    named = list(value)
+    if type(value) is not list and type(value) is not set:
+        if value is None or (type(value) is tuple and not value):
+            return []
+        if has_vertex(index, value):
+            return [value]  # type: ignore[list-item]
+        if isinstance(value, str | bytes) or not isinstance(value, Iterable):
+            raise unknown_vertex(value, index)
+        value = list(value)
     try:
-        distinct = dict.fromkeys(named)
-        if all(map(index.__contains__, distinct)):
-            return list(distinct)
+        distinct = {name: None for name in value if name in index}
+        if len(distinct) == len(value) or all(map(index.__contains__, value)):
+            return [*distinct]
     except TypeError:
         pass
-    strangers = (name for name in named if not has_vertex(index, name))
+    strangers = (name for name in value if not has_vertex(index, name))
     raise unknown_vertex(min(strangers, key=repr), index)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Lists', 'Direction', 'MANY', 'one_step', 'bidirected_edges', 'many_steps', 'has_cycle']
 
-# %% ../../nbs/internals/engine/relatives.ipynb #cc7aaf42
+# %% ../../nbs/internals/engine/relatives.ipynb #e5f37dd6
 from collections.abc import Callable, Collection, Mapping, Set
 from itertools import chain, filterfalse
 from typing import TypeAlias
@@ -13,11 +13,11 @@ from typing import TypeAlias
 from ..core.checks import as_graph, child_lists, parent_lists
 from ..core.cycles import peel
 from ..core.digraphs import is_plain_digraph
-from ..core.graph import GraphLike
+from ..core.graph import Graph, GraphLike
 from ..core.members import members
 from ..core.names import Edge, Vertex, Vertices
 
-# %% ../../nbs/internals/engine/relatives.ipynb #e59313b6
+# %% ../../nbs/internals/engine/relatives.ipynb #f2479a31
 Lists: TypeAlias = Mapping[Vertex, Collection[Vertex]]
 Direction: TypeAlias = Callable[[GraphLike], Lists]
 
@@ -30,7 +30,7 @@ def one_step(G: GraphLike, start: Vertices, along: Direction) -> set[Vertex]:
 
 def bidirected_edges(G: GraphLike) -> tuple[Edge, ...]:
     "The bidirected edges of `G`. A `DiGraph` has none unless `Graph.to_networkx` made it."
-    return () if is_plain_digraph(G) else as_graph(G).bidirected
+    return () if type(G) is not Graph and is_plain_digraph(G) else as_graph(G).bidirected
 
 # %% ../../nbs/internals/engine/relatives.ipynb #1f0309da
 MANY = 32
@@ -69,10 +69,19 @@ def many_steps(
         newest = list(beside)
     return found
 
-# %% ../../nbs/internals/engine/relatives.ipynb #6c038adc
+# %% ../../nbs/internals/engine/relatives.ipynb #4737b786
+def _lists_parents_first(parents_of: Lists) -> bool:
+    earlier: set[Vertex] = set()
+    for vertex, parents in parents_of.items():
+        if not earlier.issuperset(parents):
+            return False
+        earlier.add(vertex)
+    return True
+
+
 def has_cycle(G: GraphLike) -> bool:
     "Does `G` have a directed cycle?"
     if is_plain_digraph(G):
-        return len(peel(G)) < len(G)
+        return not _lists_parents_first(parent_lists(G)) and len(peel(G)) < len(G)
     G = as_graph(G)
     return len(G.derived(peel)) < len(G)

@@ -5,14 +5,19 @@
 # %% auto #0
 __all__ = ['Move', 'MOST_PATH_WORK', 'routes', 'within_limit']
 
-# %% ../../nbs/internals/engine/routes.ipynb #563774de
+# %% ../../nbs/internals/engine/routes.ipynb #aa9d789a
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cache
 from itertools import repeat
 from typing import TypeAlias
 
-from ..core.checks import as_graph, require_disjoint, require_ends
+from dsepnb.core.checks import (
+    as_graph,
+    child_lists,
+    parent_lists,
+    require_disjoint,
+    require_ends,
+)
 from ..core.digraphs import is_plain_digraph
 from ..core.errors import TooLargeError
 from ..core.graph import Graph, GraphLike
@@ -69,10 +74,10 @@ def _search(
                 for _, neighbour in moves(vertex):
                     waiting[neighbour].add(vertex)
 
-# %% ../../nbs/internals/engine/routes.ipynb #425dcd95
+# %% ../../nbs/internals/engine/routes.ipynb #1253f637
 def _lists(G: GraphLike) -> dict[Arrow, Lists]:
     if is_plain_digraph(G):
-        return {"->": G.succ, "<-": G.pred}
+        return {"->": child_lists(G), "<-": parent_lists(G)}
     G = as_graph(G)
     spouses: dict[Arrow, Lists] = {"<->": G.spouses_of} if G.bidirected else {}
     return {"->": G.children_of, "<-": G.parents_of, **spouses}
@@ -85,10 +90,12 @@ def routes(G: GraphLike, x: Vertices, y: Vertices, along: Collection[Arrow]) -> 
     X, Y = set(members(lists["->"], x)), set(members(lists["->"], y))
     require_disjoint(x=X, y=Y)
     allowed = [(arrow, ends) for arrow, ends in lists.items() if arrow in along]
+    known: dict[Vertex, list[Move]] = {}
 
-    @cache
     def moves(vertex: Vertex) -> list[Move]:
-        return [(arrow, end) for arrow, ends in allowed for end in ends[vertex]]
+        if vertex not in known:
+            known[vertex] = [(arrow, end) for arrow, ends in allowed for end in ends[vertex]]
+        return known[vertex]
 
     sources = [vertex for vertex in G if vertex in X] if len(X) > 1 else list(X)
     return _search(moves, sources, Y)

@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['Undirected', 'MOST_JOINED', 'SMALL_GROUP', 'undirected', 'undirected_query', 'pairs_within']
 
-# %% ../../nbs/internals/engine/undirected.ipynb #8914b6ca
-from collections.abc import Collection, Iterable, Sequence
+# %% ../../nbs/internals/engine/undirected.ipynb #d84af78d
+from collections.abc import Collection, Iterable, Mapping
 from itertools import chain, combinations, repeat
 from math import comb
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -19,15 +19,19 @@ from ..core.names import Edge, Vertex, Vertices
 if TYPE_CHECKING:
     import networkx as nx
 
-# %% ../../nbs/internals/engine/undirected.ipynb #70ed36db
+# %% ../../nbs/internals/engine/undirected.ipynb #fc22a9c6
 Undirected: TypeAlias = "nx.Graph[Any]"
 
 
-def undirected(vertices: Iterable[Vertex], pairs: Iterable[Edge]) -> Undirected:
-    "The undirected graph on `vertices` that joins `pairs`, leaving out loops."
+def undirected(lists: Mapping[Vertex, Iterable[Vertex]], pairs: Iterable[Edge]) -> Undirected:
+    "The undirected graph that joins each key of `lists` to its list, and `pairs`, with no loops."
     import networkx as nx
 
-    neighbours: dict[Vertex, dict[Vertex, dict[str, Any]]] = {vertex: {} for vertex in vertices}
+    neighbours: dict[Vertex, dict[Vertex, dict[str, Any]]] = {vertex: {} for vertex in lists}
+    for (first, own), others in zip(neighbours.items(), lists.values(), strict=True):
+        for second in others:
+            if first != second:
+                own[second] = neighbours[second][first] = {}
     for first, second in pairs:
         if first != second:
             neighbours[first][second] = neighbours[second][first] = {}
@@ -49,16 +53,18 @@ def undirected_query(
     require_ends(x=x, y=y)
     return [set(members(graph.adj, vertices)) for vertices in (x, y, given)]
 
-# %% ../../nbs/internals/engine/undirected.ipynb #7c38c7a0
+# %% ../../nbs/internals/engine/undirected.ipynb #9d38466d
 MOST_JOINED = 2_000_000
 SMALL_GROUP = 8
 
 
-def pairs_within(groups: Sequence[Collection[Vertex]]) -> Iterable[Edge]:
+def pairs_within(groups: Iterable[Collection[Vertex]]) -> Iterable[Edge]:
     "The pairs that share one of `groups`, maybe with repeats."
-    small = (combinations(group, 2) for group in groups if len(group) <= SMALL_GROUP)
+    groups = [group for group in groups if len(group) > 1]
     large = [dict.fromkeys(group) for group in groups if len(group) > SMALL_GROUP]
-    return chain(chain.from_iterable(small), _merged_pairs(large))
+    small = [group for group in groups if len(group) <= SMALL_GROUP] if large else groups
+    pairs = chain.from_iterable(map(combinations, small, repeat(2)))
+    return chain(pairs, _merged_pairs(large)) if large else pairs
 
 
 def _merged_pairs(groups: list[dict[Vertex, None]]) -> list[Edge]:
