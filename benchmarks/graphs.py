@@ -1,9 +1,10 @@
-"""Relatives, paths, acyclicity, skeletons, moral graphs, blocking and σ-separation.
+"""Building, relatives, paths, cycles, skeletons, moral graphs, blocking and σ-separation.
 
 dsepnb is given a `Graph` that has been used before, or the same `DiGraph` as networkx. Each peer's
 own graph, and the undirected copy in which networkx lists paths, is built outside the timing.
 """
 
+import random
 from functools import partial
 from itertools import combinations, islice, pairwise
 
@@ -50,6 +51,16 @@ def relatives(name, G, digraph):
         )
     peers = {"networkx": partial(nx.is_directed_acyclic_graph, digraph)}
     yield Race("is_acyclic, DiGraph", name, partial(ds.is_acyclic, digraph), peers)
+
+
+def building_and_cycles(name, G):
+    edges = random.Random(0).sample(G.edges, len(G.edges))  # so that parents do not come first
+    peers = {"networkx": partial(nx.DiGraph, edges)}
+    agree = lambda ours, theirs: set(ours.edges) == set(theirs.edges)  # noqa: E731
+    yield Race("Graph from pairs", name, partial(ds.Graph, edges), peers, agree)
+    digraph = nx.DiGraph(edges)
+    peers = {"networkx": partial(nx.is_directed_acyclic_graph, digraph)}
+    yield Race("is_acyclic, DiGraph", f"{name}, shuffled", partial(ds.is_acyclic, digraph), peers)
 
 
 def first_paths(find, x, y, G):
@@ -122,6 +133,7 @@ def races():
         digraph.add_nodes_from(G.vertices)
         digraph.add_edges_from(G.edges)
         yield from relatives(name, G, digraph)
+        yield from building_and_cycles(name, G)
     yield from listings()
     for name, G in graphs(SIZE // 10):
         yield from undirected(name, G)

@@ -1,12 +1,12 @@
 """Chapter 1: relatives, paths, acyclicity and the skeleton."""
 
-from itertools import islice, pairwise, permutations, product
+from itertools import chain, islice, pairwise, permutations, product
 
 import networkx as nx
 import pytest
 from graphs import all_digraphs, random_graph, random_queries
 
-from dsepnb import Graph, UnknownVertexError
+from dsepnb import Graph, UnknownVertexError, closure
 from dsepnb.directed import (
     ancestors,
     ancestral_set,
@@ -115,3 +115,17 @@ def test_the_skeleton_is_an_ordinary_networkx_graph():
         bare.edges[1, 2]["weight"] = 5
         bare.nodes[1]["colour"] = "red"
         assert (bare.edges[2, 1], bare.edges[2, 3], bare.nodes[2]) == ({"weight": 5}, {}, {})
+
+
+@pytest.mark.parametrize("density", [0.02, 0.06, 0.5])
+def test_relatives_in_graphs_wide_enough_for_every_kind_of_step(density):
+    for seed in range(6):
+        G = random_graph(seed, 150, density, cyclic=seed % 2, bidirected=0.002 * (seed % 3 == 0))
+        digraph, given = nx.DiGraph(G.edges), set(range(seed, 150, 11))
+        digraph.add_nodes_from(G)
+        cut = nx.restricted_view(digraph, [], digraph.out_edges(given))
+        for form, start in product([G, G.to_networkx()], [[0], [77], list(range(0, 150, 3))]):
+            below = {c for v in start for c in digraph.succ[v]}
+            assert descendants(form, start) == set(chain(*nx.bfs_layers(digraph, below)))
+            above = set(chain(*nx.bfs_layers(nx.reverse_view(cut), start)))
+            assert closure(form, start, given) == above

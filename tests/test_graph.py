@@ -3,6 +3,7 @@
 import pickle
 
 import networkx as nx
+import pandas as pd
 import pytest
 from graphs import random_graph
 
@@ -102,3 +103,16 @@ def test_a_digraph_attribute_that_is_no_mark_or_position_stays_an_attribute(valu
     G = ds.Graph(digraph)
     assert not G.positions and not G.outcomes
     assert G.vertex_attributes == {"a": {"pos": value, "outcome": value}}
+
+
+@pytest.mark.parametrize("count", [3, 300])
+def test_a_repeat_is_dropped_among_few_edges_or_many(count):
+    edges = [(f"v{number}", f"v{number + 1}") for number in range(count)]
+    G = ds.Graph([*edges[:2], edges[0], *edges[2:]], bidirected=[("v0", "v2")])
+    assert G.edges == tuple(edges) and G.parents_of["v2"] == ("v1",)
+    assert G.children_of["v0"] == ("v1",) and G.spouses_of["v2"] == ("v0",)
+
+
+def test_the_missing_value_of_pandas_is_no_vertex():
+    with pytest.raises(ValueError, match="is a value missing"):
+        ds.Graph([("a", pd.NA)])

@@ -4,7 +4,7 @@ import json
 import random
 from decimal import Decimal
 from fractions import Fraction
-from itertools import combinations, islice, pairwise
+from itertools import combinations, islice, pairwise, product
 from math import inf, nan
 
 import networkx as nx
@@ -271,3 +271,12 @@ def test_a_digraph_question_may_name_vertices_below_its_ends():
 def test_a_misspelling_is_never_corrected_to_a_hub(stranger):
     with pytest.raises(ValueError, match=r"the nearest is \d"):
         minimum_separator(Graph([(0, 1), (1, 2), (2, 1), (2, 3)]), 0, 3, **stranger)
+
+
+@pytest.mark.parametrize("criterion", SEPARATED)
+def test_one_vertex_has_the_blanket_of_the_set_that_holds_it(criterion):
+    for seed in range(60):
+        G = random_graph(seed, 9, 0.25, cyclic=seed % 3, latent=0.1 * (seed % 5 == 0))
+        for v, form in product(G, [G, G.to_networkx()]):
+            whole_way = markov_blanket(G, {v}, criterion=criterion)
+            assert markov_blanket(form, v, criterion=criterion) == whole_way

@@ -53,7 +53,7 @@ def undirected_query(
     require_ends(x=x, y=y)
     return [set(members(graph.adj, vertices)) for vertices in (x, y, given)]
 
-# %% ../../nbs/internals/engine/undirected.ipynb #9d38466d
+# %% ../../nbs/internals/engine/undirected.ipynb #bb753021
 MOST_JOINED = 2_000_000
 SMALL_GROUP = 8
 
@@ -63,7 +63,7 @@ def pairs_within(groups: Iterable[Collection[Vertex]]) -> Iterable[Edge]:
     groups = [group for group in groups if len(group) > 1]
     large = [dict.fromkeys(group) for group in groups if len(group) > SMALL_GROUP]
     small = [group for group in groups if len(group) <= SMALL_GROUP] if large else groups
-    pairs = chain.from_iterable(map(combinations, small, repeat(2)))
+    pairs: Iterable[Any] = chain.from_iterable(map(combinations, small, repeat(2)))
     return chain(pairs, _merged_pairs(large)) if large else pairs
 
 

@@ -68,14 +68,14 @@ def local_statements(
         if others - given:
             yield x, frozenset(others - given), frozenset(given)
 
-# %% ../../nbs/internals/separators/blankets.ipynb #5ec19ce9
+# %% ../../nbs/internals/separators/blankets.ipynb #bea09eb8
 def _plain_relatives(G: Graph) -> tuple[Lists, Lists]:
     if G.latent or G.selected or G.bidirected or has_cycle(G):
         return {}, {}
     return dict(G.parents_of), dict(G.children_of)
 
 
-def _relatives_around(G: GraphLike, x: Vertices) -> tuple[Lists, Lists]:
+def _relatives_around(G: GraphLike, x: Vertex) -> tuple[Lists, Lists]:
     if is_unmarked_digraph(G) and x in G:
         children = list(child_lists(G)[x])
         above = many_steps(G, children, parent_lists)
