@@ -5,17 +5,17 @@
 # %% auto #0
 __all__ = ['SearchGraph', 'search_graph', 'trimmed']
 
-# %% ../../nbs/internals/separators/graphs.ipynb #feec0dad
+# %% ../../nbs/internals/separators/graphs.ipynb #5c4e42c6
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from itertools import count
-from typing import TYPE_CHECKING, Any, TypeGuard
+from typing import Any
 
 import numpy as np
 
-from ..core.checks import as_graph, child_lists, parent_lists, require_ends
-from ..core.digraphs import is_plain_digraph
+from ..core.checks import as_graph, parent_lists, require_ends
+from ..core.digraphs import is_unmarked_digraph
 from ..core.graph import Graph, GraphLike
 from ..core.members import members
 from ..core.names import Edge, Vertex, Vertices
@@ -23,13 +23,10 @@ from ..engine.arrays import Arrays, Result, arrays_of, edge_arrays
 from ..engine.components import Hub
 from ..engine.jit import compiled, worth_compiling
 from ..engine.kernels import Integers, sections
-from ..engine.relatives import Lists, many_steps
+from ..engine.relatives import many_steps
 from .kernels import USABLE
 
-if TYPE_CHECKING:
-    import networkx as nx
-
-# %% ../../nbs/internals/separators/graphs.ipynb #eae2b860
+# %% ../../nbs/internals/separators/graphs.ipynb #1c26de4b
 class SearchGraph:
     "A graph as the sweeps read it."
 
@@ -48,7 +45,6 @@ class SearchGraph:
             self.latent, self.selected = source.latent, source.selected
             self.adjusted = source.adjusted
             self.exposures, self.outcomes = source.exposures, source.outcomes
-        self.fully_observed = not (self.latent or self.selected or arrays.has_hidden)
         self._compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
         self.roles = np.zeros(len(layout.marks), np.int32)
         self.roles[: len(self.vertices)] = USABLE
@@ -60,11 +56,6 @@ class SearchGraph:
     def graph(self) -> Graph:
         "The same graph as a `Graph`."
         return Graph(self.edges, self.vertices) if self._source is None else self._source
-
-    @cached_property
-    def relatives(self) -> tuple[Lists, Lists]:
-        "Each vertex's parents and children, to read and not to keep."
-        return self.graph.parents_of, self.graph.children_of
 
     @cached_property
     def nameable(self) -> Mapping[Vertex, int]:
@@ -136,13 +127,9 @@ class SearchGraph:
             call = self._compiled[kernel] = partial(compiled(kernel), self.starts, self.neighbours)
         return call(*arguments)  # type: ignore[no-any-return]
 
-# %% ../../nbs/internals/separators/graphs.ipynb #5456505e
+# %% ../../nbs/internals/separators/graphs.ipynb #a3663a4a
 def _prepare(G: Graph) -> SearchGraph:
     return SearchGraph(arrays_of(G), G.edges, G)
-
-
-def _is_unmarked_digraph(G: object) -> "TypeGuard[nx.DiGraph[Any]]":
-    return is_plain_digraph(G) and not any(G._node.values())  # type: ignore[attr-defined]
 
 
 def _unmarked(vertices: Iterable[Vertex], edges: list[Edge]) -> SearchGraph:
@@ -155,18 +142,16 @@ def search_graph(G: GraphLike | SearchGraph) -> SearchGraph:
         return G.derived(_prepare)
     if isinstance(G, SearchGraph):
         return G
-    if not _is_unmarked_digraph(G):
+    if not is_unmarked_digraph(G):
         return as_graph(G).derived(_prepare)
-    graph = _unmarked(G, [(tail, head) for tail, heads in G.adjacency() for head in heads])
-    graph.relatives = parent_lists(G), child_lists(G)
-    return graph
+    return _unmarked(G, [(tail, head) for tail, heads in G.adjacency() for head in heads])
 
-# %% ../../nbs/internals/separators/graphs.ipynb #f513cdf0
+# %% ../../nbs/internals/separators/graphs.ipynb #152ab176
 def trimmed(
     G: GraphLike, x: Vertices, y: Vertices, include: Vertices, exclude: Vertices, whole: bool
 ) -> tuple[GraphLike | SearchGraph, Vertices, Vertices, Vertices, Vertices]:
     "A question with the same minimal separators, that is quicker to prepare."
-    if type(G) is Graph or not _is_unmarked_digraph(G):
+    if type(G) is Graph or not is_unmarked_digraph(G):
         return G, x, y, include, exclude
     require_ends(x=x, y=y)
     parents_of = parent_lists(G)
