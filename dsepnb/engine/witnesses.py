@@ -83,7 +83,7 @@ def _connection(arrays: Arrays, backward: Integers, ways_down: Integers) -> Conn
     path = Path(tuple(arrays.names(states >> 1)), tuple(arrows))
     return Connection(path, dict(zip(steps[::2], steps[1::2], strict=True)))
 
-# %% ../../nbs/internals/engine/witnesses.ipynb #56ed43e8
+# %% ../../nbs/internals/engine/witnesses.ipynb #9ed0da5b
 def d_connected(G: GraphLike, x: Vertices, given: Vertices = ()) -> set[Vertex]:
     """The other vertices, outside `given`, that an open path joins to `x`.
 
@@ -94,8 +94,11 @@ def d_connected(G: GraphLike, x: Vertices, given: Vertices = ()) -> set[Vertex]:
     if x is None:
         require_ends(x=x)
     X, W = arrays.named(x), arrays.named(given)
-    listed = np.empty(arrays.vertex_count, np.intp)
-    count = arrays.run(find_reached, packed_query(arrays, [*X, *W]), len(X), listed)
+    query, listed = packed_query(arrays, [*X, *W]), np.empty(arrays.vertex_count, np.intp)
+    if reach := arrays.reach:
+        count = reach(arrays.memory, query, len(X), listed)
+    else:
+        count = arrays.run(find_reached, query, len(X), listed)
     if count == UNLIMITED:
         require_disjoint(x=X, given=W)
     return set(arrays.names(listed[:count])) if count >= 0 else arrays.all_but(listed[:-count])
