@@ -59,7 +59,8 @@ def is_acyclic(G: GraphLike) -> bool:
     "Is no vertex its own ancestor?"
     return not has_cycle(G)
 
-# %% ../nbs/01_directed_graphs.ipynb #c5ecb286
+# %% ../nbs/01_directed_graphs.ipynb #94532aae
 def skeleton(G: GraphLike) -> Undirected:
     "The undirected networkx graph that joins each two adjacent vertices of `G`."
-    return undirected(child_lists(G), bidirected_edges(G))
+    children_of = child_lists(G)
+    return undirected(children_of, bidirected_edges(G), children_of.values())

@@ -24,7 +24,7 @@ from .separators.graphs import SearchGraph, search_graph, trimmed
 from .separators.patterns import CPDAG, is_fully_observed, observed_dag, pairs_hold_in
 from .separators.search import Search, search_between, separator_search
 
-# %% ../nbs/13_implications.ipynb #7fd912ca
+# %% ../nbs/13_implications.ipynb #2922314f
 Criterion: TypeAlias = Literal["sigma", "d"]
 
 
@@ -42,7 +42,8 @@ def _search(
     G: GraphLike, x: Vertices, y: Vertices, include: Vertices, exclude: Vertices, by: Criterion,
     whole: bool = False,
 ) -> Search:  # fmt: skip
-    graph, x, y, include, exclude = trimmed(G, x, y, include, exclude, whole)
+    excludes = type(exclude) is not tuple or len(exclude) > 0
+    graph, x, y, include = trimmed(G, x, y, include, whole or excludes)
     return separator_search(_searchable(graph, by), x, y, include, exclude)
 
 # %% ../nbs/13_implications.ipynb #75daaba0

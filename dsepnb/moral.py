@@ -45,7 +45,7 @@ def families(G: GraphLike, of: Vertices = None) -> list[list[Vertex]]:
     parents_of = parent_lists(G)
     return [group + [p for v in group for p in parents_of[v]] for group in districts(G, of)]
 
-# %% ../nbs/06_moral_graphs.ipynb #298b58c9
+# %% ../nbs/06_moral_graphs.ipynb #a3814a03
 def moral_graph(G: GraphLike, of: Vertices = None) -> Undirected:
     """The undirected networkx graph that joins the members of each family.
 
@@ -57,7 +57,7 @@ def moral_graph(G: GraphLike, of: Vertices = None) -> Undirected:
         of = ancestral_set(G, of)
         parents_of = {v: parents for v, parents in parents_of.items() if v in of}
     groups = families(G, of) if bidirected_edges(G) else parents_of.values()
-    return undirected(parents_of, pairs_within(groups))
+    return undirected(parents_of, pairs_within(groups), parents_of.values())
 
 # %% ../nbs/06_moral_graphs.ipynb #f4ed9233
 class MoralSteps(NamedTuple):

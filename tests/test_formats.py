@@ -121,6 +121,8 @@ def test_small_numbered_graphs_read_back(extension, tmp_path):
 def test_a_feedback_loop_with_quoted_names_reads_back(tmp_path):
     write_graph(G := Graph('a -> "b, c" -> a'), tmp_path / "graph.csv")
     assert read_graph(tmp_path / "graph.csv") == G
+    (tmp_path / "0.1.0.csv").write_bytes(b'"from","to"\r\n"a","b, c"\r\n"b, c","a"\r\n')
+    assert read_graph(tmp_path / "0.1.0.csv") == G
 
 
 @pytest.mark.parametrize("extension", SAMPLES)

@@ -39,7 +39,7 @@ def _frozen(tables: Mapping[Any, Attributes]) -> Mapping[Any, Attributes]:
         {key: MappingProxyType(dict(table)) for key, table in tables.items() if table}
     )
 
-# %% ../../nbs/internals/core/graph.ipynb #b05c938b
+# %% ../../nbs/internals/core/graph.ipynb #aee76beb
 class Graph:
     """An immutable directed graph. Cycles, loops and bidirected edges are allowed.
 
@@ -120,21 +120,27 @@ class Graph:
         for vertex in chain(positions, vertex_attributes):
             if vertex not in self.index:
                 raise unknown_vertex(vertex, self.index)
-        filed: dict[EdgeKey, Attributes] = {}
-        for key, table in edge_attributes.items():
-            if not isinstance(key, tuple) or len(key) != 3:
-                raise ValueError(f"edge_attributes has keys (tail, '->', head), not {key!r:.80}.")
-            first, arrow, second = key
-            if arrow not in ("->", "<->") or not self.has_edge(first, arrow, second):
-                raise ValueError(f"{first} {arrow} {second} has attributes but is not an edge.")
-            key = key if key in self._links else (second, arrow, first)
-            filed[key] = {**filed.get(key, {}), **table}
         vars(self).update(
             positions=MappingProxyType({v: _position(v, at) for v, at in positions.items()}),
             attributes=MappingProxyType(attributes),
             vertex_attributes=_frozen(vertex_attributes),
-            edge_attributes=_frozen(filed),
+            edge_attributes=_frozen(self._filed(edge_attributes)),
         )
+
+    def _filed(self, tables: Mapping[EdgeKey, Attributes]) -> Mapping[EdgeKey, Attributes]:
+        "`tables`, each under its edge as this graph writes it."
+        if not tables or list(tables) == [(tail, "->", head) for tail, head in self.edges]:
+            return tables  # as from a table with a row for each edge
+        filed: dict[EdgeKey, Attributes] = {}
+        for key, table in tables.items():
+            if key not in self._links:
+                if not isinstance(key, tuple) or len(key) != 3:
+                    raise ValueError(f"edge_attributes has keys (a, '->', b), not {key!r:.80}.")
+                first, arrow, second = key
+                if arrow != "<->" or (key := (second, arrow, first)) not in self._links:
+                    raise ValueError(f"{first} {arrow} {second} has attributes but is not an edge.")
+            filed[key] = {**filed[key], **table} if key in filed else table
+        return filed
 
     def parts(self) -> Parts:
         "The keyword arguments that rebuild this graph."

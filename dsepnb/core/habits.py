@@ -28,7 +28,7 @@ def could_be_pandas_header(sheet: Sheet) -> bool:
         return False
     return not any(row[0] == "0" and row[1] == "1" for row in sheet.rows[1:])
 
-# %% ../../nbs/internals/core/habits.ipynb #bd911857
+# %% ../../nbs/internals/core/habits.ipynb #e5998744
 _BNLEARN_HEADINGS = ["from", "to", "strength", "direction"]
 
 
@@ -40,6 +40,8 @@ def _could_be_from_bnlearn(sheet: Sheet) -> bool:
         return False
     from_one = numbered and not any(row[0] == "0" for row in sheet.rows)
     quoted = re.search(r'"from"\W+"to"', sheet.text[:1000])
+    if quoted and len(first) == 2:
+        return not any(re.search(r"[,;\t|]", name) for row in sheet.rows for name in row)
     return headings == _BNLEARN_HEADINGS or from_one or bool(quoted)
 
 

@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['Undirected', 'MOST_JOINED', 'SMALL_GROUP', 'undirected', 'undirected_query', 'pairs_within']
 
-# %% ../../nbs/internals/engine/undirected.ipynb #d84af78d
-from collections.abc import Collection, Iterable, Mapping
+# %% ../../nbs/internals/engine/undirected.ipynb #82e2ae03
+from collections.abc import Collection, Iterable
 from itertools import chain, combinations, repeat
 from math import comb
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -19,16 +19,18 @@ from ..core.names import Edge, Vertex, Vertices
 if TYPE_CHECKING:
     import networkx as nx
 
-# %% ../../nbs/internals/engine/undirected.ipynb #fc22a9c6
+# %% ../../nbs/internals/engine/undirected.ipynb #157bf9dc
 Undirected: TypeAlias = "nx.Graph[Any]"
 
 
-def undirected(lists: Mapping[Vertex, Iterable[Vertex]], pairs: Iterable[Edge]) -> Undirected:
-    "The undirected graph that joins each key of `lists` to its list, and `pairs`, with no loops."
+def undirected(
+    vertices: Iterable[Vertex], pairs: Iterable[Edge], lists: Iterable[Iterable[Vertex]] = ()
+) -> Undirected:
+    "The undirected graph, with no loops, that joins `pairs` and each vertex to its one of `lists`."
     import networkx as nx
 
-    neighbours: dict[Vertex, dict[Vertex, dict[str, Any]]] = {vertex: {} for vertex in lists}
-    for (first, own), others in zip(neighbours.items(), lists.values(), strict=True):
+    neighbours: dict[Vertex, dict[Vertex, dict[str, Any]]] = {vertex: {} for vertex in vertices}
+    for (first, own), others in zip(neighbours.items(), lists, strict=False):
         for second in others:
             if first != second:
                 own[second] = neighbours[second][first] = {}

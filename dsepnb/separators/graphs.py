@@ -146,18 +146,18 @@ def search_graph(G: GraphLike | SearchGraph) -> SearchGraph:
         return as_graph(G).derived(_prepare)
     return _unmarked(G, [(tail, head) for tail, heads in G.adjacency() for head in heads])
 
-# %% ../../nbs/internals/separators/graphs.ipynb #152ab176
+# %% ../../nbs/internals/separators/graphs.ipynb #345fa957
 def trimmed(
-    G: GraphLike, x: Vertices, y: Vertices, include: Vertices, exclude: Vertices, whole: bool
-) -> tuple[GraphLike | SearchGraph, Vertices, Vertices, Vertices, Vertices]:
+    G: GraphLike, x: Vertices, y: Vertices, include: Vertices, whole: bool = True
+) -> tuple[GraphLike | SearchGraph, Vertices, Vertices, Vertices]:
     "A question with the same minimal separators, that is quicker to prepare."
     if type(G) is Graph or not is_unmarked_digraph(G):
-        return G, x, y, include, exclude
+        return G, x, y, include
     require_ends(x=x, y=y)
     parents_of = parent_lists(G)
-    x, y, include, exclude = (members(parents_of, part) for part in (x, y, include, exclude))
+    x, y, include = (members(parents_of, part) for part in (x, y, include))
     start = [*x, *y, *include]
     kept = many_steps(G, start, parent_lists).union(start)
-    vertices = list(filter(kept.union(exclude).__contains__, G))
-    edges = [(tail, head) for head in vertices if head in kept for tail in parents_of[head]]
-    return _unmarked(G if whole else vertices, edges), x, y, include, exclude
+    vertices = list(filter(kept.__contains__, G))
+    edges = [(tail, head) for head in vertices for tail in parents_of[head]]
+    return _unmarked(G if whole else vertices, edges), x, y, include
