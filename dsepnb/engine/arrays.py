@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Result', 'packed', 'Arrays', 'edge_arrays', 'build_arrays', 'arrays_of']
 
-# %% ../../nbs/internals/engine/arrays.ipynb #9e784826
+# %% ../../nbs/internals/engine/arrays.ipynb #8fb9ab21
 from array import array
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
@@ -22,7 +22,7 @@ from ..core.graph import Graph, GraphLike
 from ..core.members import members
 from ..core.names import Edge, Vertex, Vertices
 from .jit import compiled, entry_point, worth_compiling
-from .kernels import Integers, blank_memory, decide, find_reached, lay_out
+from .kernels import Integers, blank_memory, decide, lay_out
 
 Result = TypeVar("Result")
 
@@ -32,11 +32,10 @@ def packed(index: Mapping[Vertex, int], names: Collection[Vertex]) -> "array[int
     numbers = itemgetter(*names)(index) if len(names) > 1 else [index[name] for name in names]
     return array("I", numbers)
 
-# %% ../../nbs/internals/engine/arrays.ipynb #6d0a3a8a
+# %% ../../nbs/internals/engine/arrays.ipynb #2040741a
 @cache
-def _entry_points() -> tuple[Callable[..., int], Callable[..., int]]:
-    start = blank_memory(0, 0), array("I"), 1
-    return entry_point(decide, *start, 1), entry_point(find_reached, *start, np.empty(0, np.intp))
+def _direct_decide() -> Callable[..., int]:
+    return entry_point(decide, blank_memory(0, 0), array("I"), 1, 1)
 
 
 class Arrays:
@@ -53,7 +52,6 @@ class Arrays:
         (compiled(lay_out) if worth_compiling(self.size) else lay_out)(self.memory, tails, heads)
         # Set by the first compiled call, to spare later queries the detour through `run`.
         self.decide: Callable[..., int] | None = None
-        self.reach: Callable[..., int] | None = None
         # The types of argument whose meaning is plain without a look in the index.
         types = set(map(type, index))
         self.single_types = {kind for kind in types if not issubclass(kind, (tuple, frozenset))}
@@ -64,7 +62,7 @@ class Arrays:
         if not self.decide:
             if not worth_compiling(self.size):
                 return kernel(np.frombuffer(bytearray(self.memory.data), np.int32), *arguments)
-            self.decide, self.reach = _entry_points()
+            self.decide = _direct_decide()
         return compiled(kernel)(self.memory, *arguments)  # type: ignore[no-any-return]
 
     def named(self, value: Vertices) -> Collection[Vertex]:

@@ -5,7 +5,10 @@
 # %% auto #0
 __all__ = ['Connection', 'Separation', 'witness', 'd_connected']
 
-# %% ../../nbs/internals/engine/witnesses.ipynb #39959ef7
+# %% ../../nbs/internals/engine/witnesses.ipynb #75416119
+from array import array
+from collections.abc import Callable
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -17,10 +20,12 @@ from ..core.members import members
 from ..core.names import Vertex, Vertices
 from ..core.path import Arrow, Path
 from .arrays import Arrays, arrays_of
+from .jit import entry_point
 from dsepnb.engine.kernels import (
     CONNECTED,
     UNLIMITED,
     Integers,
+    blank_memory,
     decide,
     find_path,
     find_reached,
@@ -83,7 +88,12 @@ def _connection(arrays: Arrays, backward: Integers, ways_down: Integers) -> Conn
     path = Path(tuple(arrays.names(states >> 1)), tuple(arrows))
     return Connection(path, dict(zip(steps[::2], steps[1::2], strict=True)))
 
-# %% ../../nbs/internals/engine/witnesses.ipynb #9ed0da5b
+# %% ../../nbs/internals/engine/witnesses.ipynb #3bb95e7c
+@cache
+def _direct_search() -> Callable[..., int]:
+    return entry_point(find_reached, blank_memory(0, 0), array("I"), 1, np.empty(0, np.intp))
+
+
 def d_connected(G: GraphLike, x: Vertices, given: Vertices = ()) -> set[Vertex]:
     """The other vertices, outside `given`, that an open path joins to `x`.
 
@@ -95,8 +105,8 @@ def d_connected(G: GraphLike, x: Vertices, given: Vertices = ()) -> set[Vertex]:
         require_ends(x=x)
     X, W = arrays.named(x), arrays.named(given)
     query, listed = packed_query(arrays, [*X, *W]), np.empty(arrays.vertex_count, np.intp)
-    if reach := arrays.reach:
-        count = reach(arrays.memory, query, len(X), listed)
+    if arrays.decide:  # the graph's searches are compiled by now
+        count = _direct_search()(arrays.memory, query, len(X), listed)
     else:
         count = arrays.run(find_reached, query, len(X), listed)
     if count == UNLIMITED:
