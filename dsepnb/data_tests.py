@@ -29,7 +29,7 @@ def holm(p_values: ArrayLike) -> NDArray[np.float64]:
     p[order] = np.maximum.accumulate(np.arange(m, 0, -1) * p[order])
     return p.clip(max=1)
 
-# %% ../nbs/15_testing_against_data.ipynb #4f650a17
+# %% ../nbs/15_testing_against_data.ipynb #775f1c4c
 def local_tests(
     G: GraphLike,
     frame: pd.DataFrame,
@@ -43,7 +43,7 @@ def local_tests(
     """Test each `(x, y, given)` of `statements` on `frame`: by default, one for each pair.
 
     A column's values decide its kind, unless it is named in `categorical` or `continuous`.
-    `curved` allows for curved relations in data that is continuous throughout.
+    `curved` fits curves even where continuous data shows no sign of needing them.
     """
     if not (isinstance(alpha, Real) and 0 < float(alpha) < 1):
         raise ValueError(f"alpha must be a number between 0 and 1, not {alpha!r:.80}.")

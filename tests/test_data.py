@@ -1,6 +1,8 @@
 """Local tests: agreement with scipy, calibration, power, and data as people really save it."""
 
 import io
+import subprocess
+import sys
 from functools import cache
 
 import numpy as np
@@ -124,6 +126,74 @@ def test_two_children_that_follow_one_curve_are_not_rejected(rows, child):
     assert np.mean(np.array(p) < 0.05) <= 0.1
 
 
+def on_many_pairs(child, rows, strength=0.0, parents=np.random.Generator.normal):
+    """Tests of 200 pairs of children of u and v, from normal noises with this correlation."""
+    rng, runs = np.random.default_rng(0), []
+    G = ds.Graph(vertices=["u", "v", *range(40)])
+    for _ in range(10):
+        u, v = parents(rng, size=(2, rows))
+        noises = rng.normal(size=(40, rows))
+        noises[1::2] = strength * noises[::2] + np.sqrt(1 - strength**2) * noises[1::2]
+        frame = pd.DataFrame({"u": u, "v": v, **dict(enumerate(child(u, v, noises)))})
+        pairs = [(x, x + 1, ["u", "v"]) for x in range(0, 40, 2)]
+        runs.append(ds.local_tests(G, frame, pairs))
+    return pd.concat(runs)
+
+
+AWKWARD = {
+    "skewed": lambda u, v, noise: np.exp(u + v + noise),
+    "long-tailed noise": lambda u, v, noise: u + noise**5,
+    "uneven spread": lambda u, v, noise: u * noise,
+    "mostly zero": lambda u, v, noise: np.maximum(u + noise / 2 - 1, 0),
+    "rare category": lambda u, v, noise: u + noise > 2.5,
+    "ordered categories": lambda u, v, noise: np.digitize(2 * u + 2 * v + noise, [-2, 0, 3]),
+    "curve": lambda u, v, noise: u**2 / 2 + noise,
+    "product": lambda u, v, noise: u * v / 2 + noise,
+    "jump": lambda u, v, noise: 2 * (u > 0.4) + v + noise,
+    "high jumps": lambda u, v, noise: 10 * (u > 0.4) - 10 * (v > -1) + noise,
+    "jump in a category's chance": lambda u, v, noise: 3 * (u > 0.4) + noise > 1.5,
+}
+
+
+@pytest.mark.parametrize("shape", AWKWARD)
+def test_true_statements_on_awkward_columns_are_seldom_rejected(shape):
+    p = on_many_pairs(AWKWARD[shape], 500).p_value
+    assert p.notna().all() and np.mean(p < 0.05) <= 0.09 and np.mean(p < 0.005) <= 0.02
+
+
+@pytest.mark.parametrize(
+    "child",
+    [
+        lambda u, v, noise: u + v + noise / 10,
+        lambda u, v, noise: np.log(u) + noise,
+        lambda u, v, noise: u * np.exp(noise),
+    ],
+    ids=["sum", "logarithm", "multiple"],
+)
+def test_true_statements_given_skewed_columns_are_seldom_rejected(child):
+    p = on_many_pairs(child, 500, parents=lambda rng, size: rng.lognormal(0, 1.5, size)).p_value
+    assert np.mean(p < 0.05) <= 0.09 and np.mean(p < 0.005) <= 0.02
+
+
+@pytest.mark.parametrize("shape", ["skewed", "curve", "jump", "high jumps"])
+def test_awkward_columns_keep_their_power(shape):
+    assert np.mean(on_many_pairs(AWKWARD[shape], 500, strength=0.2).p_value < 0.05) > 0.9
+
+
+@pytest.mark.parametrize("strength", [0, 0.2, 0.9])
+def test_normal_columns_keep_the_t_test(strength):
+    results = on_many_pairs(lambda u, v, noise: u - v + noise, 500, strength)
+    assert np.mean(results.test == "partial correlation") >= 0.97
+
+
+def test_continuous_columns_never_load_numba():
+    script = """import sys, numpy as np, pandas as pd, dsepnb as ds
+frame = pd.DataFrame(np.random.default_rng(0).lognormal(size=(300, 3)), columns=[*"xwy"])
+assert ds.local_tests(ds.Graph("x <- w -> y"), frame).test[0] == "residual correlation"
+assert "numba" not in sys.modules"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
 @pytest.mark.parametrize("mixed", [False, True])
 def test_a_removed_edge_is_caught(mixed):
     truth = ds.Graph("a -> b -> c -> d -> e; a -> c; b -> d; c -> e")
@@ -151,7 +221,7 @@ def test_alarm_is_calibrated_and_a_removed_edge_is_caught():
 
 @needs_shared
 @pytest.mark.parametrize(
-    ("kind", "test"), [("continuous", "partial correlation"), ("discrete", "G-test")]
+    ("kind", "test"), [("continuous", "residual correlation"), ("discrete", "G-test")]
 )
 def test_sachs(kind, test):
     frame = pd.read_csv(SHARED / f"data/sachs-{kind}.tsv", sep="\t")

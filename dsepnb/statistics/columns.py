@@ -6,7 +6,7 @@
 __all__ = ['FEW_VALUES', 'MOST_CATEGORIES', 'PERHAPS_MISSING', 'ISO_DATE', 'NUMBER_OR_DATE', 'Column', 'column_labels',
            'find_columns', 'read_column']
 
-# %% ../../nbs/internals/statistics/columns.ipynb #20d2eff9
+# %% ../../nbs/internals/statistics/columns.ipynb #f310a3ce
 from collections.abc import Iterable
 from typing import Any, NamedTuple, cast
 
@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from ..core.errors import TooLargeError, nearest_name
 from ..core.names import Vertex
+from .scales import long_tailed, normal_scores
 
 FEW_VALUES = 10  # whole numbers with no more values than this are category codes
 MOST_CATEGORIES = 250
@@ -23,13 +24,21 @@ PERHAPS_MISSING = ["?", ".", "NA", "N/A", "#N/A", "<NA>", "NAN", "NAT", "NULL"]
 ISO_DATE = r"\d{4}-\d\d-\d\d([ T][\d:.+Z-]+)?"
 NUMBER_OR_DATE = r"[^\w\s]{0,2} ?\d[\d.,:/ ]*[%€]?|\d+-\d+-\d+"
 
-# %% ../../nbs/internals/statistics/columns.ipynb #068afd53
+# %% ../../nbs/internals/statistics/columns.ipynb #2816524d
 class Column(NamedTuple):
     "Codes below `levels`, the rarest first, or numbers if `levels` is 0."
 
     values: NDArray[Any]
     levels: int
     present: NDArray[np.bool_] | None  # None if no value is missing
+    scores: NDArray[np.float64] | None = None  # the normal scores of numbers with a long tail
+
+    def at(self, rows: NDArray[np.intp] | slice | None) -> "Column":
+        "These rows, of which none lacks a value. `None` stands for them all."
+        if rows is None:
+            return self
+        scores = None if self.scores is None else self.scores[rows]
+        return Column(self.values[rows], self.levels, None, scores)
 
 # %% ../../nbs/internals/statistics/columns.ipynb #7198b6b5
 def column_labels(frame: pd.DataFrame) -> dict[str, list[Any]]:
@@ -61,7 +70,7 @@ def find_columns(frame: pd.DataFrame, vertices: Iterable[Vertex]) -> "dict[Verte
         found[vertex] = frame[matches[0]]
     return found
 
-# %% ../../nbs/internals/statistics/columns.ipynb #4093ba2c
+# %% ../../nbs/internals/statistics/columns.ipynb #ba5f2188
 def _seconds(times: "pd.Series[Any]") -> "pd.Series[Any]":
     return cast("pd.Series[Any]", (times - times.min()).dt.total_seconds())
 
@@ -117,7 +126,11 @@ def _measured(numbers: NDArray[np.float64], categorical: bool | None, name: Vert
     scale = abs(known).max() or 1  # so that squares neither overflow nor vanish
     centre = known.mean()
     standard = (numbers - centre) / (scale * ((known - centre) / scale).std() or 1)
-    return Column(standard, 0, None if present.all() else present)
+    scores = None
+    if long_tailed(known := standard[present]):
+        scores = np.zeros(len(numbers))
+        scores[present] = normal_scores(known)
+    return Column(standard, 0, None if present.all() else present, scores)
 
 
 def read_column(name: Vertex, series: "pd.Series[Any]", categorical: bool | None = None) -> Column:
