@@ -25,6 +25,8 @@ import dsepnb as ds
 from benchmarks.harness import Race
 from benchmarks.inputs import bif_files, random_edges, shapes
 
+NETWORKS = ("asia", "alarm", "insurance", "andes", "munin")
+
 logging.getLogger("pgmpy").setLevel(logging.ERROR)
 gum.setNumberOfThreads(1)  # the harness counts processor time
 
@@ -145,7 +147,7 @@ def binary(size):
 def races():
     files = bif_files()
     with tempfile.TemporaryDirectory() as folder:
-        for name in [name for name in ("alarm", "andes", "munin") if name in files]:
+        for name in [name for name in NETWORKS if name in files]:
             path = Path(folder, f"{name}.bif")  # the peers read no gzip
             with (gzip.open if files[name].suffix == ".gz" else open)(files[name], "rb") as file:
                 path.write_bytes(file.read())

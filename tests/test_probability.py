@@ -26,7 +26,7 @@ from dsepnb.markov import (
     markov_parents,
     parameter_count,
 )
-from dsepnb.probability import inference
+from dsepnb.probability import elimination, inference, limbs
 from dsepnb.probability.exact import exact
 from dsepnb.probability.plots import plot_conditioning
 from dsepnb.probability.tables import Rows
@@ -395,6 +395,37 @@ def test_a_joint_of_long_numbers_is_exact(unit):
     assert p.independent(10, 0, range(1, 10))
     assert not p.independent(10, [0, 1, 2, 3, 4, 6, 7, 8, 9], 5)
     assert not p.independent(10, 9, range(9))
+
+
+@pytest.mark.parametrize("compiles", [False, True])
+@pytest.mark.parametrize("long", [2**32 - 1, 2**64 - 1, 10**40])
+def test_elimination_is_exact_compiled_or_not(long, compiles, monkeypatch):
+    monkeypatch.setattr(elimination, "worth_compiling", lambda size: compiles)
+    for seed in range(8):
+        network = ragged_network(seed, size=6, weights=(0, 1, long - 1, long))
+        *kept, known = random.Random(seed).sample(network.variables, 3)
+        chances = sum_down(network.joint(), [known, *kept])
+        for state in network.states[known]:
+            layer = {key[1:]: chance for key, chance in chances.items() if key[0] == state}
+            if total := sum(layer.values()):
+                marginal = network.marginal(kept, {known: state})
+                assert {key: chance * total for key, chance in marginal.items()} == layer
+            else:
+                with pytest.raises(ValueError, match="probability zero"):
+                    network.marginal(kept, {known: state})
+
+
+@pytest.mark.parametrize("cells", [32, 2**13])
+def test_a_sum_leaves_room_for_its_carry(cells):
+    limb = 2**63 // cells - 1
+    total = limbs.summed(np.full((2, cells), limb), 0)
+    assert limbs.joined(total) == cells * (limb + (limb << limbs.BITS))
+
+
+def test_cells_that_fit_in_64_bits_when_their_total_does_not():
+    tables = {v: Fraction(27, 55) for v in range(11)}
+    p = BayesianNetwork(Graph([], range(11)), tables).joint().marginal(range(11))
+    assert p.probability({0: 1}) == Fraction(27, 55)
 
 
 @needs_shared

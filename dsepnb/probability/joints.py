@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['joint_of']
 
-# %% ../../nbs/internals/probability/joints.ipynb #136bf143
+# %% ../../nbs/internals/probability/joints.ipynb #dd258e3b
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import chain, count
@@ -18,13 +18,23 @@ from ..core.names import Vertex
 from .cells import MOST_CELLS, code_type, require_room
 from .distribution import Distribution, distribution_of
 from .elimination import sum_product
-from .exact import Integers, narrowed
+from .exact import Integers, as_words, narrowed
 from .grids import MOST_AXES, Grid
-from .inference import FEW_CELLS, as_factors, independent_by_factors, marginal_of
-from .limbs import BITS, MOST_BITS, Limbs, carried, split, times
+from .inference import as_factors, independent_by_factors, marginal_of
+from dsepnb.probability.limbs import (
+    BITS,
+    FEW_CELLS,
+    MOST_BITS,
+    Limbs,
+    carried,
+    split,
+    times,
+    value_at,
+)
+from .plans import KEPT, SUMMED
 from .tables import ConditionalTable, Tables
 
-# %% ../../nbs/internals/probability/joints.ipynb #6022e03b
+# %% ../../nbs/internals/probability/joints.ipynb #3db14586
 def _spread(table: ConditionalTable, axes: Mapping[Vertex, int]) -> Integers:
     "The table's numbers with an axis for every variable."
     places, shape = [axes[variable] for variable in table.scope], [1] * len(axes)
@@ -68,6 +78,8 @@ class _Product(Grid):
         limbs = runs.pop()
         while runs:
             limbs = times(carried(limbs), runs.pop())
+        if len(limbs) == 1 and bits >= 64:  # each cell fits in one limb, but their total does not
+            limbs = carried(limbs)
         return limbs.transpose(0, *(1 + axes[variable] for variable in self.variables))
 
     def _marginal(self, variables: list[Vertex], known: Mapping[Vertex, int]) -> Distribution:
@@ -78,11 +90,11 @@ class _Product(Grid):
     def _short_cut(self, X: list[Vertex], Y: list[Vertex], W: list[Vertex]) -> bool | None:
         return independent_by_factors(self._tables, X, Y, W)
 
-# %% ../../nbs/internals/probability/joints.ipynb #6bead223
-def _least_cells(tables: Sequence[ConditionalTable]) -> int:
+# %% ../../nbs/internals/probability/joints.ipynb #257c6a6a
+def _least_cells(tables: Tables) -> int:
     "A lower bound on the number of cells, which passes `MOST_CELLS` if that number does."
     least = most = 1
-    for table in tables:
+    for table in tables.values():
         if table.constant is None:
             choices: list[int] = np.count_nonzero(table.weights, axis=1).tolist()
             least, most = least * min(choices), min(most * max(choices), MOST_CELLS + 1)
@@ -90,8 +102,13 @@ def _least_cells(tables: Sequence[ConditionalTable]) -> int:
                 return least
     if least == most or (most <= MOST_CELLS and most * len(tables) <= MOST_CELLS * 64):
         return least
-    factors, _, sizes, _ = as_factors(tables, [], {})
-    return int(sum_product([(scope, np.sign(array)) for scope, array in factors], [], sizes))
+    factors, sizes, roles, number = as_factors(tables, list(tables), {})
+    roles = [SUMMED if role == KEPT else role for role in roles]
+    signs = [
+        (scope, as_words(np.sign(tables[vertex].scaled)))
+        for vertex, (scope, _) in zip(number, factors, strict=True)
+    ]
+    return value_at(sum_product(signs, sizes, roles, []))
 
 
 def joint_of(tables: Tables, order: Sequence[Vertex]) -> Distribution:
@@ -99,7 +116,7 @@ def joint_of(tables: Tables, order: Sequence[Vertex]) -> Distribution:
     if len(tables) <= MOST_AXES and all(table.positive for table in tables.values()):
         require_room(prod(len(table.states) for table in tables.values()), len(tables))
         return _Product(tables, order)
-    require_room(_least_cells(list(tables.values())), len(tables))
+    require_room(_least_cells(tables), len(tables))
     states = {vertex: table.states for vertex, table in tables.items()}
     place = dict(zip(tables, count()))
     first_cell = [table.constant or 0 for table in tables.values()]

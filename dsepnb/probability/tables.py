@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Tables', 'Rows', 'require_small', 'require_small_network', 'ConditionalTable']
 
-# %% ../../nbs/internals/probability/tables.ipynb #c9c57550
+# %% ../../nbs/internals/probability/tables.ipynb #b498df19
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -20,7 +20,7 @@ from ..core.names import Vertex
 from ..drawing.tables import Table
 from .cells import MOST_CELLS, States, Value, place_of
 from .display import ShownAsTable, listed, p_text, short_table
-from .exact import Integers, decimal_text, narrowed
+from .exact import Integers, as_words, decimal_text, narrowed
 
 # %% ../../nbs/internals/probability/tables.ipynb #86d757ac
 class Rows(NamedTuple):
@@ -47,7 +47,7 @@ def require_small_network(entries: int) -> None:
             " let them read fewer parents."
         )
 
-# %% ../../nbs/internals/probability/tables.ipynb #77a2b7f0
+# %% ../../nbs/internals/probability/tables.ipynb #375f27a8
 class ConditionalTable(ShownAsTable, Mapping[tuple[Value, ...], tuple[Fraction, ...]]):
     "Maps the values of `parents` to a row: the probability of each of the `states` of `vertex`."
 
@@ -106,9 +106,9 @@ class ConditionalTable(ShownAsTable, Mapping[tuple[Value, ...], tuple[Fraction, 
         return np.asarray(narrowed(rows, unit) * (unit // narrowed(sums, unit)))
 
     @cached_property
-    def factor(self) -> Integers:
-        "`scaled` as Python's integers, with an axis for each variable of `scope`."
-        return self.scaled.astype(object).reshape(self.shape)
+    def words(self) -> bytes:
+        "`scaled`, as elimination takes it."
+        return as_words(self.scaled)
 
     @cached_property
     def unit(self) -> int:
