@@ -19,10 +19,11 @@ from PIL import Image
 import dsepnb as ds
 from dsepnb import Graph, Path, draw
 from dsepnb.drawing import palette
+from dsepnb.drawing.display import png
 from dsepnb.drawing.geometry import sample
 from dsepnb.drawing.labels import families, label
 from dsepnb.drawing.layout import arrange, layout
-from dsepnb.drawing.panels import panels
+from dsepnb.drawing.panels import Picture, panels
 from dsepnb.drawing.tables import Table
 
 RUNNING = Graph("a -> b -> d -> e; a -> c -> d")
@@ -270,3 +271,26 @@ def test_tables_escape_their_text_and_say_what_they_leave_out():
     assert "and 5 more rows" in html and repr(table).endswith("and 5 more rows")
     with pytest.raises(ValueError, match="needs 1 cells"):
         Table(["one"], [(1, 2)])
+
+
+def test_a_name_is_quoted_only_beside_a_vertex_that_prints_alike():
+    assert texts(draw(Graph([(1, "1"), ("1", "2")]))) == ["1", "'1'", "2"]
+
+
+def test_the_axes_of_a_picture_still_have_ticks_when_asked():
+    figure = draw(Graph("a -> b"))
+    figure.axes[0].set_axis_on()
+    figure.axes[0].set_xticks([0, 20, 40], ["p", "q", "r"])
+    figure.savefig(BytesIO(), format="pdf")
+    assert [text.get_text() for text in figure.axes[0].get_xticklabels()] == ["p", "q", "r"]
+    assert len(figure.axes[0].get_yticklabels()) > 1
+
+
+def test_a_notebook_shows_the_saved_picture_on_pure_white():
+    for figure in (draw(ds.examples.asia, "smoke", "dysp"), panels(2)[0], Picture((1, 1))):
+        saved, dpi = BytesIO(), figure.dpi
+        figure.savefig(saved, format="png", dpi=192)
+        exact = np.asarray(Image.open(saved).convert("RGB"), int)
+        shown = np.asarray(Image.open(BytesIO(png(figure))).convert("RGB"), int)
+        assert abs(shown - exact).mean() < 0.5 and figure.dpi == dpi
+        assert (shown[(exact == 255).all(axis=2)] == 255).all()

@@ -19,7 +19,7 @@ from ..core.parts import MARKS
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-# %% ../../nbs/internals/drawing/display.ipynb #3050e82f
+# %% ../../nbs/internals/drawing/display.ipynb #f036b13f
 Bundle: TypeAlias = tuple[dict[str, Any], dict[str, Any]]
 MOST_PIXELS = 12e6
 
@@ -31,14 +31,28 @@ def resolution(width: float, height: float) -> float:
 
 def png(figure: "Figure") -> bytes:
     "`figure` as a compact PNG."
+    import numpy as np
+    from matplotlib.backends.backend_agg import RendererAgg
     from PIL import Image
 
-    raw, packed = BytesIO(), BytesIO()
-    dpi = resolution(*figure.get_size_inches())
-    figure.savefig(raw, format="tiff", dpi=dpi, facecolor="white", transparent=False)
-    image = Image.open(raw).convert("RGB").quantize(256, Image.Quantize.FASTOCTREE)
-    # Quantising averages white with its neighbours, which would show against a white page.
-    image.putpalette([255 if value > 250 else value for value in image.getpalette() or ()])
+    usual, figure.dpi = figure.dpi, resolution(*figure.get_size_inches())
+    try:
+        width, height = (int(side + 1e-6) for side in figure.bbox.size)
+        renderer = RendererAgg(width, height, figure.dpi)  # type: ignore[no-untyped-call]
+        figure.draw(renderer)
+    finally:
+        figure.dpi = usual
+    pixels = np.frombuffer(renderer.buffer_rgba(), np.uint32)  # type: ignore[no-untyped-call]
+    # Most pixels are white. They take the palette's last place, and only the rest are quantised.
+    inked = np.flatnonzero(pixels != 0xFFFFFFFF)
+    ink = Image.frombuffer("RGBA", (len(inked), 1), pixels[inked], "raw", "RGBA", 0, 1)
+    paper = Image.new("RGB", ink.size, "white")
+    paper.paste(ink, mask=ink)
+    colours = paper.quantize(255, Image.Quantize.FASTOCTREE)
+    places = np.full(len(pixels), 255, np.uint8)
+    places[inked] = np.asarray(colours).ravel()
+    image, packed = Image.fromarray(places.reshape(height, width)), BytesIO()
+    image.putpalette(bytes(colours.getpalette() or ())[:765].ljust(768, b"\xff"))
     image.save(packed, "png")
     return packed.getvalue()
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LONGEST_SIDE', 'draw']
 
-# %% ../../nbs/internals/drawing/figure.ipynb #dd7dc0e8
+# %% ../../nbs/internals/drawing/figure.ipynb #cac2be4e
 from collections.abc import Mapping, Sequence
 
 from matplotlib.axes import Axes
@@ -18,9 +18,9 @@ from . import palette
 from .captions import add_legend, add_notes, add_title
 from .display import resolution
 from .geometry import Box, Curve
-from .labels import label
+from .labels import labels
 from .layout import Drawable, Layout, arrange, drawable
-from .panels import Picture, fit
+from .panels import Bare, Picture, fit
 from .routes import trimmed
 from .sketch import HALO, Sketch
 from dsepnb.drawing.styles import (
@@ -35,7 +35,7 @@ from dsepnb.drawing.styles import (
     vertex_highlights,
 )
 
-# %% ../../nbs/internals/drawing/figure.ipynb #17a30834
+# %% ../../nbs/internals/drawing/figure.ipynb #8349cc51
 LONGEST_SIDE = 200  # inches, the most that a PDF page may have
 
 
@@ -43,12 +43,12 @@ def _add_vertices(
     sketch: Sketch, layout: Layout, roles: Sequence[Highlight], bands: Sequence[Highlight]
 ) -> dict[Vertex, Box]:
     "Add the vertices, and return the room that each takes up."
-    boxes = {}
+    boxes, names = {}, labels(layout.boxes)
     for vertex, box in layout.boxes.items():
         style = styled(vertex, roles)
         box = box._replace(radius=0) if style.square else box
         sketch.box(box, style)
-        sketch.text(box.centre, label(vertex), colour=style.text)
+        sketch.text(box.centre, names[vertex], colour=style.text)
         around = [band for band in bands if vertex in band.members]
         for depth, band in enumerate(around, 1):
             sketch.box(box.grown(1 + 4 * depth), Style(**band.changes), HALO - depth / 100)
@@ -87,7 +87,7 @@ def _painted(sketch: Sketch, ax: Axes | None) -> Figure:
         inches *= min(1, LONGEST_SIDE / max(inches.real, inches.imag))
         size = inches.real, inches.imag
         figure = Picture(size, dpi=resolution(*size), facecolor=palette.PAPER)
-        ax = figure.add_axes((0, 0, 1, 1))
+        ax = figure.add_axes(Bare(figure, (0, 0, 1, 1)))
     elif not isinstance(ax, Axes):
         raise ValueError(f"ax must be one matplotlib Axes, not {ax!r:.80}.")
     sketch.paint(ax)

@@ -20,7 +20,7 @@ from matplotlib.transforms import Affine2D
 
 from .labels import FONT, LINE_HEIGHT, families, text_size
 
-# %% ../../nbs/internals/drawing/lettering.ipynb #9a5fa00e
+# %% ../../nbs/internals/drawing/lettering.ipynb #f0cba8bb
 DROP = 0.33  # from the middle of a line down to its baseline, in ems
 _PLAIN = FontProperties(family=[FONT], style="normal", weight="normal", size=1)
 
@@ -65,15 +65,28 @@ class Label(Text):
         text, font = self.get_text(), self.get_fontproperties()
         look = font.get_family(), font.get_style(), font.get_weight(), self.get_rotation()
         dressed = self.get_bbox_patch() or self.get_path_effects() or self.get_parse_math()
+        special = self.get_url() or self.get_usetex() or self.get_rasterized()
+        placed = self.get_horizontalalignment(), self.get_verticalalignment(), self.get_visible()
         simple = bool(text) and text.isascii() and text.isprintable()
-        return simple and look == ([FONT], "normal", "normal", 0) and not dressed
+        simple &= placed == ("center", "baseline", True)
+        return simple and look == ([FONT], "normal", "normal", 0) and not (dressed or special)
 
     def draw(self, renderer: RendererBase) -> None:
-        if not isinstance(renderer, RendererAgg):
+        if isinstance(renderer, RendererAgg):
+            self._draw_pixels(renderer)
+        elif self._is_plain() and not renderer.flipy():  # PDF: one centred line needs no layout
+            text, font, pen = self.get_text(), self.get_fontproperties(), renderer.new_gc()
+            pen.set_foreground(to_rgba(self.get_color(), self.get_alpha()))
+            width = renderer.get_text_width_height_descent(text, font, ismath=False)[0]
+            across, up = self.get_transform().transform(self.get_position())
+            renderer.draw_text(pen, across - width / 2, up, text, font, 0)
+            pen.restore()
+        else:
             super().draw(renderer)
-            return
+
+    def _draw_pixels(self, renderer: RendererAgg) -> None:
         pixels = float(self.get_fontsize()) * renderer.dpi / 72
-        if self._is_plain() and self.get_visible():
+        if self._is_plain():
             pen = renderer.new_gc()
             pen.set_linewidth(0)
             pen.set_snap(False)

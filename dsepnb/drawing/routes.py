@@ -5,16 +5,16 @@
 # %% auto #0
 __all__ = ['MARGIN', 'BENDS', 'routes', 'trimmed']
 
-# %% ../../nbs/internals/drawing/routes.ipynb #1a5c54cd
+# %% ../../nbs/internals/drawing/routes.ipynb #000163e3
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
+from itertools import islice, product
 
 from ..core.names import Vertex
 from ..core.parts import EdgeKey
-from .geometry import RADIUS, Box, Curve, Obstacles, leaving, sample
+from .geometry import RADIUS, Box, Curve, Obstacles, leaving, sample, sample_each
 
-# %% ../../nbs/internals/drawing/routes.ipynb #3ec6b43e
+# %% ../../nbs/internals/drawing/routes.ipynb #fdcdedf7
 MARGIN = 5.0
 BENDS = (0, 9, 18, 28, 40, 55, 75, 100, 135)
 
@@ -53,10 +53,11 @@ def _loop(box: Box, crowd: Sequence[complex], obstacles: Obstacles, number: int)
         shape = (0, 20 - 19j, 35 - 13j, 35, 35 + 13j, 20 + 19j, 0)
         curve = [base + way * point for point in shape]
         room = min([1.4, *(abs(way - other) for other in ways)])
-        choices.append((obstacles.crossed(sample(curve), [number], MARGIN), -room, curve))
+        (crossed,) = obstacles.crossed(sample(curve)[None], [number], MARGIN)
+        choices.append((crossed, -room, curve))
     return min(choices, key=lambda choice: choice[:2])[2]
 
-# %% ../../nbs/internals/drawing/routes.ipynb #91d82b3a
+# %% ../../nbs/internals/drawing/routes.ipynb #8ae1a1a4
 def routes(
     boxes: Mapping[Vertex, Box], edges: Sequence[EdgeKey], hints: Mapping[EdgeKey, Curve]
 ) -> dict[EdgeKey, Curve]:
@@ -81,17 +82,18 @@ def routes(
         count = 17 + 16 * min(int(abs(end - start) / 150), 15)
         hint = hints.get((first, "->" if arrow == "--" else arrow, second))
         free = (b for b in _bends(start, end, least, middle) if all(abs(b - t) > 12 for t in twins))
-        tried = []
-        for _, bend in zip(range(1 if hint and arrow != "<->" else patience), free, strict=False):
-            points = sample(_arc(start, end, bend), count)
-            tried.append((obstacles.crossed(points, ends, MARGIN), bend))
-            if not tried[-1][0]:
-                break
+        tried: list[tuple[int, complex]] = []
+        # The first bend is usually clear. If it is not, the others are tried all at once.
+        for batch in (1, 0 if hint and arrow != "<->" else patience - 1):
+            if all(crossed for crossed, _ in tried) and (bends := list(islice(free, batch))):
+                points = sample_each([_arc(start, end, bend) for bend in bends], count)
+                tried += zip(obstacles.crossed(points, ends, MARGIN), bends, strict=True)
         crossed, bend = min(tried, key=lambda attempt: attempt[0])
         twins.append(bend)
         if crossed and not hint and len(edges) < 150:
-            detours = _detours(start, end)
-            hint = next((c for c in detours if not obstacles.crossed(sample(c, 65), ends, 2)), None)
+            detours = list(_detours(start, end))
+            counts = obstacles.crossed(sample_each(detours, 65), ends, 2)
+            hint = detours[counts.index(0)] if 0 in counts else None
         curve = curves[edge] = hint if crossed and hint else _arc(start, end, bend)
         crowds[first].append(curve[1])
         crowds[second].append(curve[-2])

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['HALO', 'EDGE', 'VERTEX', 'Sketch']
 
-# %% ../../nbs/internals/drawing/sketch.ipynb #edab556d
+# %% ../../nbs/internals/drawing/sketch.ipynb #d49d72ef
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -15,6 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
+from matplotlib.transforms import TransformedPatchPath
 
 from . import palette
 from .geometry import Box, Curve, leaving, sample
@@ -53,7 +54,7 @@ def _compound(curves: list[Curve], closed: bool) -> Path:
 def _straight(*corners: complex) -> Curve:
     return [point for corner in corners for point in (corner,) * 3][1:-1]
 
-# %% ../../nbs/internals/drawing/sketch.ipynb #a59e1e06
+# %% ../../nbs/internals/drawing/sketch.ipynb #4c8bc22e
 HALO, EDGE, VERTEX = 0.0, 1.0, 2.0  # matplotlib puts text at 3
 
 
@@ -126,7 +127,9 @@ class Sketch:
             for (level, style, closed), curves in self.shapes.items()
         ]
         texts = [Label(*text) for text in self.texts]
+        frame = TransformedPatchPath(ax.patch)  # or `add_artist` would make one for each
         for artist in [*patches, *texts, _Scaler(ax, patches, texts)]:
             artist.set_in_layout(False)
+            artist.set_clip_path(frame)
             artist.set_clip_on(False)
             ax.add_artist(artist)
