@@ -106,7 +106,7 @@ def parse_bif(text: str) -> Parts:
     edges = [(parent, name) for name, (parents, _) in tables.items() for parent in parents]
     return vertex_parts(attributes) | Parts(edges=edges)
 
-# %% ../../nbs/internals/formats/bif.ipynb #3013967c
+# %% ../../nbs/internals/formats/bif.ipynb #9d7a1ab2
 class BifVariable(NamedTuple):
     "A variable. Each row has a number for each of `states`, and the last parent changes fastest."
 
@@ -116,6 +116,7 @@ class BifVariable(NamedTuple):
 
 
 _MOST_SPELT = 2**29  # characters in the labels of one table
+_NO_ROW: list[str] = []
 _ENTRY = re.compile(rf"(?:({LABEL}|table|default)({NUMBERS});|{PROPERTY}|{COMMENT})\s*+")
 
 
@@ -145,17 +146,18 @@ def _unfilled(name: str, block: Block, rows: Mapping[str, object], label: str) -
 def _rows(name: str, block: Block, width: int, choices: list[Names]) -> list[list[str]]:
     "The rows of the table in `block`, whose parents have the states in `choices`."
     labels = [f"({label})" for label in map(", ".join, product(*choices))]
-    rows: dict[str, list[str] | None] = dict.fromkeys(labels)
+    rows: dict[str, list[str]] = dict.fromkeys(labels, _NO_ROW)
     default = None
     for head, text in _ENTRY.findall(block["entries"]):
         numbers = (_uncommented(text) if "/" in text else text).replace(",", " ").split()
+        if len(numbers) == width and not rows.get(head, True):
+            rows[head] = numbers
+            continue
         count = width * len(labels) if head == "table" else width
         if len(numbers) != count and head:
             message = f"expected {count} numbers for {name!r}, not {text.strip()!r:.80}."
             raise _error(block, message)
-        if head in rows and not rows[head]:
-            rows[head] = numbers
-        elif head == "default":
+        if head == "default":
             default = numbers
         elif head == "table":
             for place, label in enumerate(labels):
@@ -163,8 +165,8 @@ def _rows(name: str, block: Block, width: int, choices: list[Names]) -> list[lis
         elif head:
             label = f"({', '.join(_spelt(_states(head[1:-1], len(choices))))})"
             rows[_unfilled(name, block, rows, label)] = numbers
-    filled = [row for given in rows.values() if (row := given or default)]
-    if len(filled) < len(rows):
+    filled = [row or default for row in rows.values()] if default else list(rows.values())
+    if not all(filled):
         missing = next(label for label in labels if not rows[label])
         raise _error(block, f"{name!r} has no row {missing}.")
     return filled

@@ -19,7 +19,7 @@ from .limbs import Limbs, from_words
 from .plans import MOST_ENTRIES, MOST_WORK, plan
 from .products import eliminate
 
-# %% ../../nbs/internals/probability/elimination.ipynb #8d5f5d80
+# %% ../../nbs/internals/probability/elimination.ipynb #5db05457
 Factor: TypeAlias = tuple[Sequence[int], bytes]
 
 
@@ -34,8 +34,8 @@ def _require_small(is_small: bool) -> None:
 
 def _is_long(factors: list[Factor], sizes: list[int], work: int) -> bool:
     "Might the arithmetic take longer, uncompiled, than numba takes to load?"
-    width = sum(len(words) // prod(sizes[v] for v in scope) for scope, words in factors)
-    return work * width > 256 * SMALL_GRAPH or work > 4 * SMALL_GRAPH
+    widths = [len(words) // 4 // prod(sizes[v] for v in scope) for scope, words in factors]
+    return work * max(32, sum(widths) * max(widths, default=0)) > 256 * SMALL_GRAPH
 
 
 def _left(

@@ -55,16 +55,26 @@ def _meant(number: float) -> Fraction:
     guesses = Fraction(number).limit_denominator(10**6), short
     return next((near for near in guesses if abs(near - number) <= noise), Fraction(repr(number)))
 
-# %% ../../nbs/internals/probability/exact.ipynb #76c7aafa
+# %% ../../nbs/internals/probability/exact.ipynb #519817e6
 _UNIT = 10**12
 _LONG_EXPONENT = re.compile(r"e[-+]?[\d_]{3}")
+_TENS = [10**places for places in range(100)]
 
 
-def _ratios(numbers: Sequence[Any], decimals: bool) -> list[tuple[int, int]]:
-    if decimals:
-        with suppress(ValueError, ArithmeticError):
-            return list(map(Decimal.as_integer_ratio, map(Decimal, numbers)))
-    return [exact(number).as_integer_ratio() for number in numbers]
+def _ratios(numbers: Sequence[Any], short_text: bool) -> list[tuple[int, int]]:
+    if not short_text:
+        return [exact(number).as_integer_ratio() for number in numbers]
+    ratios = []
+    for text in numbers:
+        whole, _, places = text.partition(".")
+        if (digits := whole + places).isdecimal():
+            ratios.append((int(digits), _TENS[len(places)]))
+        else:
+            try:
+                ratios.append(Decimal(text).as_integer_ratio())
+            except (ValueError, ArithmeticError):
+                ratios.append(exact(text).as_integer_ratio())
+    return ratios
 
 
 def whole_numbers(numbers: Sequence[Any]) -> tuple[Integers, int]:
@@ -81,9 +91,11 @@ def whole_numbers(numbers: Sequence[Any]) -> tuple[Integers, int]:
                     return scaled.astype(np.int64), _UNIT
                 if str not in kinds and _is_decimal(floats):
                     return np.rint(floats * 10**9).astype(np.int64), 10**9
-    ratios = _ratios(numbers, decimals=longest < 100)
-    unit = lcm(*{denominator for _, denominator in ratios})
-    return np.array([top * (unit // bottom) for top, bottom in ratios], object), unit
+    ratios = _ratios(numbers, short_text=longest < 100)
+    bottoms = {bottom for _, bottom in ratios}
+    unit = lcm(*bottoms)
+    scales = {bottom: unit // bottom for bottom in bottoms}
+    return np.array([top * scales[bottom] for top, bottom in ratios], object), unit
 
 
 def narrowed(weights: Integers, most: int) -> Integers:

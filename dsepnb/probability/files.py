@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['read_bif']
 
-# %% ../../nbs/internals/probability/files.ipynb #2a99bc4c
+# %% ../../nbs/internals/probability/files.ipynb #4d7eee74
+from collections import defaultdict
 from collections.abc import Mapping
-from itertools import chain, product
+from itertools import chain, count, product
 from typing import Any
 
 import numpy as np
@@ -22,16 +23,16 @@ from .exact import Integers, near_one, whole_numbers
 from .network import BayesianNetwork, network_of, spelt_out
 from .tables import ConditionalTable, Rows, require_small, require_small_network
 
-# %% ../../nbs/internals/probability/files.ipynb #5726524b
+# %% ../../nbs/internals/probability/files.ipynb #024b13d5
 def _weights(rows: list[list[str]]) -> Integers | None:
     "Whole numbers in proportion to `rows`, end to end, or `None` unless each is a distribution."
-    texts = list(chain.from_iterable(rows))
-    places = {text: place for place, text in enumerate(set(texts))}
+    places: dict[str, int] = defaultdict(count().__next__)
+    picks = np.fromiter(map(places.__getitem__, chain.from_iterable(rows)), np.intp)
     try:
         distinct, unit = whole_numbers(list(places))
     except ValueError:
         return None
-    weights = distinct[np.fromiter(map(places.__getitem__, texts), np.intp, len(texts))]
+    weights = distinct[picks]
     lengths = np.fromiter(map(len, rows), np.intp, len(rows))
     sums = np.add.reduceat(weights, lengths.cumsum() - lengths)
     return weights if distinct.min() >= 0 and near_one(sums, unit).all() else None

@@ -13,7 +13,8 @@ import numpy as np
 
 from .exact import Integers
 
-# %% ../../nbs/internals/probability/products.ipynb #046f95ec
+# %% ../../nbs/internals/probability/products.ipynb #d89b0a3c
+_ONE = np.uint64(1)
 _WORD = np.uint64(32)
 _LOW = np.uint64(2**32 - 1)
 
@@ -29,20 +30,21 @@ class Strided(NamedTuple):
 
 def _add_product(sums: Integers, at: int, a: Strided, i: int, b: Strided, j: int) -> None:
     "Add the product of the numbers at `i` in `a` and at `j` in `b` to the one at `at`."
+    # Places are unsigned, which spares numba a test for a negative index.
     for shift in range(a.width):
-        word = np.uint64(a.words[i + shift])
+        word = np.uint64(a.words[np.uint64(i + shift)])
         if word:
-            carry, place = np.uint64(0), at + shift
+            carry, place = np.uint64(0), np.uint64(at + shift)
             for other in range(j, j + b.width):
-                carry += word * b.words[other] + sums[place]
+                carry += word * b.words[np.uint64(other)] + sums[place]
                 sums[place] = carry & _LOW
                 carry >>= _WORD
-                place += 1
+                place += _ONE
             while carry:
                 carry += sums[place]
                 sums[place] = carry & _LOW
                 carry >>= _WORD
-                place += 1
+                place += _ONE
 
 
 def _width(words: Integers, room: int) -> int:
