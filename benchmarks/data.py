@@ -3,7 +3,8 @@
 pgmpy runs `ChiSquare` on categories, `Pearsonr` on normal columns, and `GCM` on mixed and on skewed
 ones, where it fits lines and dsepnb fits curves and steps. Only `Pearsonr` gives the same p-values
 as dsepnb (but for the few statements whose residuals fail dsepnb's checks by chance), so the other
-answers are not compared.
+answers are not compared. dsepnb shares its work among statements with the same given set, as a
+graph's statements often have; a lone statement costs several times more.
 """
 
 from functools import partial

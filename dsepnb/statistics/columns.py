@@ -6,8 +6,9 @@
 __all__ = ['FEW_VALUES', 'MOST_CATEGORIES', 'PERHAPS_MISSING', 'ISO_DATE', 'NUMBER_OR_DATE', 'Column', 'column_labels',
            'find_columns', 'read_column']
 
-# %% ../../nbs/internals/statistics/columns.ipynb #f310a3ce
+# %% ../../nbs/internals/statistics/columns.ipynb #54d221f1
 from collections.abc import Iterable
+from math import sqrt
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -70,7 +71,7 @@ def find_columns(frame: pd.DataFrame, vertices: Iterable[Vertex]) -> "dict[Verte
         found[vertex] = frame[matches[0]]
     return found
 
-# %% ../../nbs/internals/statistics/columns.ipynb #ba5f2188
+# %% ../../nbs/internals/statistics/columns.ipynb #467eb393
 def _seconds(times: "pd.Series[Any]") -> "pd.Series[Any]":
     return cast("pd.Series[Any]", (times - times.min()).dt.total_seconds())
 
@@ -116,21 +117,23 @@ def _coded(name: Vertex, codes: NDArray[np.intp]) -> Column:
 
 def _measured(numbers: NDArray[np.float64], categorical: bool | None, name: Vertex) -> Column:
     present = np.isfinite(numbers)
-    known = numbers[present]
+    complete = present.all()
+    known = numbers if complete else numbers[present]
     if categorical is None and len(np.unique(known[:200])) <= FEW_VALUES:
         distinct = pd.unique(known)
         whole = len(distinct) <= FEW_VALUES and bool((distinct % 1 == 0).all())
         categorical = whole or len(distinct) <= 2
     if categorical or not len(known):
         return _coded(name, pd.factorize(np.where(present, numbers, np.nan), sort=True)[0])
-    scale = abs(known).max() or 1  # so that squares neither overflow nor vanish
-    centre = known.mean()
-    standard = (numbers - centre) / (scale * ((known - centre) / scale).std() or 1)
-    scores = None
-    if long_tailed(known := standard[present]):
-        scores = np.zeros(len(numbers))
-        scores[present] = normal_scores(known)
-    return Column(standard, 0, None if present.all() else present, scores)
+    scale = max(known.max(), -known.min()) or 1  # so that squares neither overflow nor vanish
+    standard = known - known.mean()
+    standard /= scale
+    standard /= sqrt(standard @ standard / len(known)) or 1
+    scores = normal_scores(standard) if long_tailed(standard) else None
+    if complete:
+        return Column(standard, 0, None, scores)
+    places = present.cumsum() - 1  # a row with no value gets its neighbour's, which is never read
+    return Column(standard[places], 0, present, None if scores is None else scores[places])
 
 
 def read_column(name: Vertex, series: "pd.Series[Any]", categorical: bool | None = None) -> Column:

@@ -30,7 +30,7 @@ MOST_STEPS = 24
 LARGE_STRATUM = 80  # rows
 MOST_PARTS = 16
 
-# %% ../../nbs/internals/statistics/fits.ipynb #3f4ef4e8
+# %% ../../nbs/internals/statistics/fits.ipynb #aba400e8
 def whitening(products: Floats, rows: int) -> Floats:
     "The combinations that make orthonormal the variables with these inner products."
     spreads, directions = np.linalg.eigh(products)
@@ -78,12 +78,13 @@ class Fit:
         place[:] = block[: len(place)]
         return len(place) > 0
 
-    def add_bends(self, variable: Floats, count: int, spare: int) -> None:
-        "Add the terms of a quadratic spline, with knots that reach well into the tails."
-        knots = np.sort(variable)[quantile_places(len(variable), count)]
+    def add_bends(self, variable: Floats, ordered: Floats, count: int, spare: int) -> None:
+        "Add a quadratic spline, with knots well into the tails. `ordered` is `variable` sorted."
+        knots = ordered[quantile_places(len(variable), count)]
+        zeros = np.zeros_like(variable)  # numpy is slower with a single 0
         for term, knot in zip(self._claim(count, spare), knots, strict=False):
-            np.subtract(variable.clip(knot, np.inf, out=term), knot, out=term)
-            np.square(term, out=term)
+            np.subtract(variable, knot, out=term)
+            np.square(np.maximum(term, zeros, out=term), out=term)
 
     def keep(self, count: int) -> None:
         "Drop all but the first `count` terms."
@@ -131,7 +132,7 @@ class Fit:
         self.keep(used)
         return float(gain)
 
-# %% ../../nbs/internals/statistics/fits.ipynb #8266bf1e
+# %% ../../nbs/internals/statistics/fits.ipynb #841988a1
 def variables(column: Column) -> NDArray[Any]:
     "The column itself, or an indicator for each category but the commonest."
     if not column.levels:
@@ -172,8 +173,10 @@ class Curves:
 
     def _add_curves(self, spare: int) -> None:
         self.fit.add(self._numbers[len(self._measured) :], spare)
-        for number in self._numbers:
-            self.fit.add_bends(number, self._knots, spare)
+        for axis in self._axes:
+            self.fit.add_bends(axis.values, axis.sorted, self._knots, spare)
+        for scores in self._numbers[len(self._measured) :]:
+            self.fit.add_bends(scores, np.sort(scores), self._knots, spare)
         for first, second in combinations(self._numbers, 2):
             self.fit.add(np.atleast_2d(first * second), spare)
         for block, number in product(self._indicators, self._numbers):
@@ -199,7 +202,7 @@ class Curves:
             slopes = np.vstack([_distinct(side, products, self.rows) for side in sides])
             predictors = times(slopes, plain)
             for predictor in predictors:
-                self.fit.add_bends(predictor, self._knots, 2)
+                self.fit.add_bends(predictor, np.sort(predictor), self._knots, 2)
             if len(self._measured) > 1:
                 strongest = np.vecdot(slopes @ products, slopes).argsort()[-2:]
                 self._waiting = [predictors[place] for place in strongest]

@@ -18,7 +18,7 @@ ROWS_IN_A_BIN = 2  # at least, on average
 # The first, middle and last edge of each window.
 WINDOWS = np.hstack([np.arange(1, BINS) + np.c_[[-width, 0, width]] for width in (1, 2, 4, 8, 16)])
 
-# %% ../../nbs/internals/statistics/jumps.ipynb #cdf36400
+# %% ../../nbs/internals/statistics/jumps.ipynb #37fdac9a
 def quantile_places(rows: int, count: int) -> NDArray[np.intp]:
     "The first row of each of `count` runs of rows, which are shorter in the tails."
     return np.asarray(rows / 2 * (1 - np.cos(np.pi / count * np.arange(count))), np.intp)
@@ -29,9 +29,9 @@ class Axis:
 
     def __init__(self, values: Floats) -> None:
         self.values, self._order = values, values.argsort()
-        self._sorted = values.take(self._order)
-        firsts = self._sorted[quantile_places(len(values), min(BINS, len(values) // ROWS_IN_A_BIN))]
-        self._starts = np.unique(self._sorted.searchsorted(firsts))
+        self.sorted = values.take(self._order)
+        firsts = self.sorted[quantile_places(len(values), min(BINS, len(values) // ROWS_IN_A_BIN))]
+        self._starts = np.unique(self.sorted.searchsorted(firsts))
         edges, last = np.append(self._starts, len(values)), len(self._starts)
         self._windows = WINDOWS[:, WINDOWS[1] < last].clip(0, last)
         self._rows, self._shares = edges[self._windows], 1 / np.diff(edges)
@@ -61,7 +61,7 @@ class Axis:
     def place(self, residual: Floats, window: int) -> float:
         "The least value above the best division of a window into two levels."
         start, _, stop = self._rows[:, window]
-        inside, values = residual[self._order[start:stop]], self._sorted[start:stop]
+        inside, values = residual[self._order[start:stop]], self.sorted[start:stop]
         below = np.flatnonzero(np.diff(values)) + 1
         gains = (inside - inside.mean()).cumsum()[below - 1] ** 2 / (below * (len(inside) - below))
         return float(values[below[gains.argmax()]])

@@ -47,7 +47,7 @@ def _remove_given(targets: Floats, split: int, given: Given) -> int:
         total += freedom
     return total
 
-# %% ../../nbs/internals/statistics/residuals.ipynb #b772e636
+# %% ../../nbs/internals/statistics/residuals.ipynb #0a87b1e2
 def _by_chance(left: Floats, right: Floats) -> tuple[float, float]:
     "The trace's inflation, and its degrees of freedom."
     count, rows = len(left) * len(right), left.shape[1]
@@ -60,7 +60,8 @@ def _by_chance(left: Floats, right: Floats) -> tuple[float, float]:
         total = spread.sum()
     freedom = 1.0
     if count > 1:  # each row's product with itself would bias both squares
-        own = np.square(np.square(left).sum(axis=0) * np.square(right).sum(axis=0)).sum()
+        sizes = np.einsum("ij,ij->j", left, left) * np.einsum("ij,ij->j", right, right)
+        own = sizes @ sizes
         freedom = (total**2 - own) / max(np.square(spread).sum() - own, NEGLIGIBLE / rows**2)
     return max(1.0, total * rows / count), min(count, max(1.0, freedom))
 

@@ -12,11 +12,11 @@ from scipy.special import ndtri
 
 LONG_TAIL = 6  # a kurtosis: 3 for a normal variable and 9 for an exponential one
 
-# %% ../../nbs/internals/statistics/scales.ipynb #e7c7988f
+# %% ../../nbs/internals/statistics/scales.ipynb #1d465e68
 def long_tailed(values: NDArray[np.float64]) -> bool:
-    "Do a few of `values` hold much of their variance?"
-    squares = np.square(values - values.mean())
-    return bool(len(values) * (squares @ squares) > LONG_TAIL * squares.sum() ** 2)
+    "Do a few of `values`, whose mean is 0, hold much of their variance?"
+    squares = np.square(values)
+    return bool(len(values) * (squares @ squares) > LONG_TAIL * (values @ values) ** 2)
 
 
 def normal_scores(values: NDArray[np.float64]) -> NDArray[np.float64]:
