@@ -49,6 +49,8 @@ def relatives(name, G, digraph):
             {"networkx": partial(theirs, digraph, start)},
             agree=lambda a, b, start=start: a - {start} == b,  # networkx always leaves it out
         )
+    peers = {"networkx": lambda: set(digraph.predecessors(last))}
+    yield from both_forms("parents", name, lambda form: ds.parents(form, last), G, digraph, peers)
     peers = {"networkx": partial(nx.is_directed_acyclic_graph, digraph)}
     yield Race("is_acyclic, DiGraph", name, partial(ds.is_acyclic, digraph), peers)
 

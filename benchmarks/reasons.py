@@ -4,6 +4,7 @@ ciflypy gets each bidirected edge as a hidden parent. No peer explains a verdict
 
 from functools import partial
 
+import networkx as nx
 import numpy as np
 
 import dsepnb as ds
@@ -53,6 +54,12 @@ def races_on(name, G):
             {"ciflypy": partial(each, theirs, asked)},
         )
         yield Race(ours.__name__, name, job, peers, count=len(asked))
+    if len(G) < 20_000 and name.startswith(("chain", "star", "bidirected")):  # networkx copes
+        digraph = G.to_networkx()
+        few = [(digraph, x, y, set(given)) for x, y, given in queries[:5]]
+        job = partial(each, ds.d_separated, few)
+        peers = {"networkx": partial(each, nx.is_d_separator, few)}
+        yield Race("d_separated, DiGraph", name, job, peers, count=len(few))
     explain = partial(each, partial(ds.explain, G), queries)
     yield Race("explain", name, explain, count=len(queries))
     verify = partial(each, lambda why: why.verify(), [(why,) for why in explain()])

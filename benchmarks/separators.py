@@ -3,9 +3,8 @@ library's graph is built beforehand. No peer lists minimal separators or finds a
 networkx is timed checking a fifth of the listed statements, and cutting a moral graph. ciflypy
 checks adjustment sets with rule tables written here. pgmpy and pyAgrum test the back-door
 criterion, which differs from the complete one, so their answers on adjustment are not compared.
-pgmpy's blanket is a few look-ups that heed neither cycles nor latent vertices; on a DiGraph, dsepnb
-reads the whole graph to rule those out. The peers try subsets for a front door, so they get a small
-graph, and pgmpy's instruments are for a direct effect.
+The peers try subsets for a front door, so they get a small graph, and pgmpy's instruments are for a
+direct effect.
 """
 
 import random
@@ -155,6 +154,20 @@ def races_with_peers(name, G):
     yield from race("first adjustment set", function=first_set, queries=pairs, peers=peers)
 
 
+def listed(kind, G):
+    return list(ds.implied_independencies(G, kind))
+
+
+def statement_races(name, G):
+    pgm = peer_graphs(G)[0]
+    race = partial(both_ways, name=name, G=G, digraph=G.to_networkx(), queries=[()])
+    peers = {"pgmpy": partial(pgm.local_independencies, list(G))}
+    yield from race("local statements", function=partial(listed, "local"), peers=peers)
+    if len(G) < 10:  # pgmpy takes minutes on 20 vertices
+        peers = {"pgmpy": pgm.get_independencies}
+        yield from race("a statement for each pair", function=partial(listed, "pairs"), peers=peers)
+
+
 def front_door_races():
     G = ds.Graph("x -> a -> b -> y; x <- u -> y; c -> {a y}; d -> {x e}; b -> f", latent="u")
     (pgm, agrum), index = peer_graphs(G), G.index
@@ -208,6 +221,8 @@ def races():
     for name in sorted(files.keys() & {"alarm", "munin"}):
         yield from races_with_peers(name, ds.read_graph(files[name]))
     yield from races_with_peers("sparse 500", ds.Graph(random_edges(500, "sparse")))
+    for name in sorted(files.keys() & {"asia", "alarm", "munin"}):
+        yield from statement_races(name, ds.read_graph(files[name]))
     yield from front_door_races()
     for size in 10_000, 100_000:
         for name, G in {

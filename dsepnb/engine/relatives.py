@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['Lists', 'Direction', 'MANY', 'one_step', 'bidirected_edges', 'many_steps', 'has_cycle']
 
-# %% ../../nbs/internals/engine/relatives.ipynb #e5f37dd6
+# %% ../../nbs/internals/engine/relatives.ipynb #3f9d303c
 from collections.abc import Callable, Collection, Mapping, Set
-from itertools import chain, filterfalse
+from itertools import filterfalse
 from typing import TypeAlias
 
 from ..core.checks import as_graph, child_lists, parent_lists
@@ -17,7 +17,7 @@ from ..core.graph import Graph, GraphLike
 from ..core.members import members
 from ..core.names import Edge, Vertex, Vertices
 
-# %% ../../nbs/internals/engine/relatives.ipynb #f2479a31
+# %% ../../nbs/internals/engine/relatives.ipynb #458b37ab
 Lists: TypeAlias = Mapping[Vertex, Collection[Vertex]]
 Direction: TypeAlias = Callable[[GraphLike], Lists]
 
@@ -25,7 +25,10 @@ Direction: TypeAlias = Callable[[GraphLike], Lists]
 def one_step(G: GraphLike, start: Vertices, along: Direction) -> set[Vertex]:
     "The neighbours of `start`, `along` `parent_lists` or `child_lists`."
     lists = along(G)
-    return set(chain.from_iterable(map(lists.__getitem__, members(lists, start))))
+    found: set[Vertex] = set()
+    for vertex in members(lists, start):
+        found.update(lists[vertex])
+    return found
 
 
 def bidirected_edges(G: GraphLike) -> tuple[Edge, ...]:

@@ -39,7 +39,7 @@ def moral_neighbours(
         fresh = near & hidden
     return reached.difference(X, reached & hidden)
 
-# %% ../../nbs/internals/separators/blankets.ipynb #71b30ed9
+# %% ../../nbs/internals/separators/blankets.ipynb #b824c6d8
 def _visible_ancestry(G: Graph) -> tuple[Graph, set[Vertex], frozenset[Vertex]]:
     "`G` with its hidden parents, the ancestral set of all that is seen, and what is not seen."
     G = G.with_hidden_parents()
@@ -61,12 +61,17 @@ def local_statements(
 ) -> Iterator[tuple[Vertex, frozenset[Vertex], frozenset[Vertex]]]:
     "Each observed vertex against its observed non-descendants, given its blanket among them."
     G = graph.graph.with_hidden_parents()
+    observed = frozenset(graph.observed)
+    parents_suffice = graph.acyclic and len(observed) == len(G)
     for x in filter(graph.strangers, graph.observed):
-        others = set(graph.observed) - many_steps(G, [x], child_lists) - {x}
-        within = ancestry(G, [x], others, G.selected)
-        given = moral_neighbours(G, {x}, within, within - others - G.selected) | G.selected
-        if others - given:
-            yield x, frozenset(others - given), frozenset(given)
+        others = observed.difference(many_steps(G, [x], child_lists), [x])
+        if parents_suffice:
+            given = frozenset(G.parents_of[x])
+        else:
+            within = ancestry(G, [x], others, G.selected)
+            given = G.selected | moral_neighbours(G, {x}, within, within - others - G.selected)
+        if rest := others - given:
+            yield x, rest, given
 
 # %% ../../nbs/internals/separators/blankets.ipynb #bea09eb8
 def _plain_relatives(G: Graph) -> tuple[Lists, Lists]:
