@@ -3,6 +3,7 @@
 Each contestant goes from the file or table to its own graph type. For BIF the peers read the
 probabilities too, since they cannot do otherwise. The peers' writers overwrite the file in place;
 dsepnb's write a new one, flush it to disk and rename it, so that a failed write loses nothing.
+The peers are told a table's delimiter, header and columns, which dsepnb works out.
 """
 
 from functools import partial
@@ -33,6 +34,18 @@ def from_frame(frame, attributes=None):
     return nx.from_pandas_edgelist(frame, "from", "to", attributes, create_using=nx.DiGraph)
 
 
+def built(nodes, edges):
+    digraph = nx.DiGraph()
+    digraph.add_nodes_from(nodes)
+    digraph.add_edges_from(edges)
+    return digraph
+
+
+def from_lines(path, data=False):
+    _, *lines = path.read_text().splitlines()
+    return nx.parse_edgelist(lines, None, ",", nx.DiGraph, data=data)
+
+
 def networks(folder):
     for name, source in bif_files().items():
         if name in ("alarm", "andes", "munin"):
@@ -59,7 +72,10 @@ def files(folder, G, workload):
     paths["bnlearn"].write_text("".join(f"[{family}]" for family in families))
     readers = {
         "dot": {"networkx": partial(nx.nx_agraph.read_dot, paths["dot"])},
-        "csv": {"networkx": lambda: from_frame(pd.read_csv(paths["csv"], dtype=str))},
+        "csv": {
+            "networkx with pandas": lambda: from_frame(pd.read_csv(paths["csv"], dtype=str)),
+            "networkx": partial(from_lines, paths["csv"]),
+        },
         "graphml": {"networkx": partial(nx.read_graphml, paths["graphml"])},
         "gml": {"networkx": partial(nx.read_gml, paths["gml"])},
     }
@@ -74,7 +90,10 @@ def files(folder, G, workload):
     yield Race("read dot with attributes", workload, ours, {"networkx": theirs}, same_edges)
     frame = pd.DataFrame(G.edges, columns=["from", "to"])
     frame.assign(weight=frame.index / 8).to_csv(table := folder / "weighted.csv", index=False)
-    peers = {"networkx": lambda: from_frame(pd.read_csv(table, dtype=str), True)}
+    peers = {
+        "networkx with pandas": lambda: from_frame(pd.read_csv(table, dtype=str), True),
+        "networkx": partial(from_lines, table, [("weight", str)]),
+    }
     ours = partial(ds.read_graph, table)
     yield Race("read csv with attributes", workload, ours, peers, same_edges)
     described = digraph.copy()
@@ -95,6 +114,20 @@ def files(folder, G, workload):
     yield Race("edge DataFrame", workload, partial(ds.Graph, frame), peers, same_edges)
 
 
+def conversions(G, workload):
+    plain = G.to_networkx()
+    described = plain.copy()
+    nx.set_edge_attributes(described, 1.5, "weight")
+    nx.set_node_attributes(described, "red", "colour")
+    for digraph, suffix in (plain, ""), (described, " with attributes"):
+        ours, peers = partial(ds.Graph, digraph), {"networkx": digraph.copy}
+        yield Race(f"Graph from a DiGraph{suffix}", workload, ours, peers, same_edges)
+        nodes, edges = (list(view(data=bool(suffix))) for view in (digraph.nodes, digraph.edges))
+        peers = {"networkx": partial(built, nodes if suffix else (), edges)}
+        ours = ds.Graph(digraph).to_networkx
+        yield Race(f"to_networkx{suffix}", workload, ours, peers, nx.utils.graphs_equal)
+
+
 def races():
     text = "dag { a -> b -> d -> e; a -> c -> d }"
     peers = {"pgmpy": partial(DAG.from_dagitty, text)}
@@ -104,6 +137,10 @@ def races():
     yield Race("adjacency DataFrame", "1,000 vertices", partial(ds.Graph, frame), peers, same_edges)
     with TemporaryDirectory() as folder:
         yield from networks(Path(folder))
-        for size in (336, 33_336):
-            G = ds.Graph(random_edges(size, "sparse"))
+        for G in ds.Graph(text), *(ds.Graph(random_edges(n, "sparse")) for n in (336, 33_336)):
             yield from files(Path(folder), G, f"{len(G.edges):,} edges")
+            yield from conversions(G, f"{len(G.edges):,} edges")
+        tree, out = ds.Graph([(n // 2, n) for n in range(1, 5_000)]), Path(folder) / "tree.csv"
+        theirs = partial(nx.write_edgelist, tree.to_networkx(), out, delimiter=",", data=False)
+        ours = partial(ds.write_graph, tree, out)
+        yield Race("write csv", "tree of 5,000 integers", ours, {"networkx": theirs}, None)

@@ -1,6 +1,7 @@
 """Files: real ones, each format's corners, round trips, damage, and safe writing."""
 
 import csv
+import gc
 import gzip
 import os
 import random
@@ -331,6 +332,89 @@ def test_a_graphml_default_for_all_elements(read):
     assert read("graphml", GRAPHML.format(key + NODES.format(""))).latent == {"a", "b"}
 
 
+def typed_graphml(**attributes):
+    """Two nodes and an edge. The first node has `attributes`, each given as (type, text)."""
+    keys = "".join(
+        f'<key id="{name}" for="node" attr.name="{name}" attr.type="{kind}"/>'
+        for name, (kind, _) in attributes.items()
+    )
+    data = "".join(f'<data key="{name}">{text}</data>' for name, (_, text) in attributes.items())
+    return GRAPHML.format(keys + NODES.format(EDGE).replace('"a"/>', f'"a">{data}</node>'))
+
+
+def test_a_node_clicked_in_cytoscape_is_not_a_selection_variable(read):
+    clicked = ("boolean", "true")
+    assert read("graphml", typed_graphml(selected=clicked)).selected == {"a"}
+    assert not read("graphml", typed_graphml(selected=clicked, SUID=("long", 71))).selected
+
+
+def test_graphml_types_of_other_programs(read):
+    saved = typed_graphml(
+        pos=("vector_float", "0x1.8p+0, 2"),
+        size=("short", 3),
+        tags=("liststring", "[x, y]"),
+        latent=("double", 1),  # igraph saves every number so
+    )
+    G = read("graphml", saved)
+    assert G.positions == {"a": (1.5, 2)} and G.latent == {"a"}
+    assert G.vertex_attributes == {"a": {"size": 3, "tags": "[x, y]"}}
+
+
+def test_yed_closed_groups_and_empty_labels(read):
+    saved = yed_graphml("none", "standard")
+    assert read("graphml", saved.replace('"group"', '"folder"')) == Graph("a -> b")
+    spare = '<y:NodeLabel hasText="false"/><y:NodeLabel>'
+    assert read("graphml", saved.replace("<y:NodeLabel>", spare)) == Graph("a -> b")
+
+
+def test_edges_that_each_say_they_are_directed(read):
+    edge = '<edge source="a" target="b" directed="true"/>'
+    saved = GRAPHML.format(NODES.replace('"directed"', '"undirected"'))
+    assert read("graphml", saved.format(edge)) == Graph("a -> b")
+    with pytest.raises(FormatError, match="undirected"):
+        read("graphml", saved.format(edge + EDGE))
+    with pytest.raises(FormatError, match="undirected"):
+        read("graphml", GRAPHML.format(NODES.format(edge.replace("true", "False"))))
+    saved = "graph [ Creator Gephi node [ id a ] node [ id b ] edge [ source a target b {} ] ]"
+    assert read("gml", saved.format("directed 1")) == Graph("a -> b")
+    with pytest.raises(FormatError, match="undirected"):
+        read("gml", saved.format(""))
+
+
+def test_gml_numbers(read):
+    saved = f"graph [ directed 1 node [ id 0 label inf a -Inf b Infinity _c {10**500} d 1e+20 ] ]"
+    table = {"a": -float("inf"), "b": float("inf"), "_c": 10**500, "d": 1e20}
+    assert read("gml", saved).vertex_attributes == {"inf": table}
+
+
+@pytest.mark.parametrize("enabled", [False, True])
+def test_graphml_leaves_the_collector_as_it_was(enabled, read):
+    try:
+        (gc.enable if enabled else gc.disable)()
+        with pytest.raises(FormatError):
+            read("graphml", "<graphml>")
+        assert gc.isenabled() == enabled
+    finally:
+        gc.enable()
+
+
+@pytest.mark.parametrize("more", ["", "a,b,1,\n"])
+def test_edge_attributes_are_a_read_only_mapping(more, read):
+    G = read("csv", "from,to,lag,sign\na,b,1,+\nb,c,2,\n" + more)
+    tables = {("a", "->", "b"): {"lag": "1", "sign": "+"}, ("b", "->", "c"): {"lag": "2"}}
+    assert G.edge_attributes == tables == G.edge_attributes | {} == {} | G.edge_attributes
+    assert not any(key in G.edge_attributes for key in ["a", ("a", "b"), ("a", "<->", "b")])
+    with pytest.raises(TypeError):
+        G.edge_attributes["b", "->", "c"]["lag"] = 0
+    with pytest.raises(ValueError, match="b -> c has attributes but is not an edge"):
+        Graph("a -> b", edge_attributes=G.edge_attributes)
+    digraph = G.to_networkx()
+    back = Graph(digraph)
+    digraph["b"]["c"]["lag"] = 0
+    assert digraph.pred["c"]["b"] == {"lag": 0}
+    assert G.edge_attributes == back.edge_attributes == tables
+
+
 def test_format_overrides_the_extension(read):
     assert read("csv", SAMPLES["dot"], format="dot") == GARDEN
     assert read("txt", SAMPLES["csv"], format="csv") == GARDEN
@@ -346,6 +430,7 @@ def test_limits(read):
         ("dot", f"digraph {{ {group} -> {group} }}"),
         ("gml", "graph [ " * 10**4),
         ("graphml", "<graphml>" * 10**4),
+        ("graphml", f'<graphml xmlns="{"x" * 1000}"/>'),
     ]:
         with pytest.raises(TooLargeError, match="limit"):
             read(extension, content)

@@ -83,7 +83,7 @@ def counts_up(cells: Row) -> bool:
         all(number(cell) == place for place, cell in enumerate(cells, start)) for start in (0, 1)
     )
 
-# %% ../../nbs/internals/core/cells.ipynb #1955fed0
+# %% ../../nbs/internals/core/cells.ipynb #770b87ee
 USUAL_HEADERS = {
     "from": "to",
     "source": "target",
@@ -104,14 +104,14 @@ def heading_word(cell: Any) -> str:
 
 def usual_columns(row: Row) -> list[tuple[int, int]]:
     "The places of each (parent, child) pair of usual headings in `row`."
-    words = [heading_word(cell) for cell in row]
+    words = list(map(heading_word, row))
     return [
         (words.index(first), words.index(second))
         for first, second in USUAL_HEADERS.items()
         if first in words and second in words
     ]
 
-# %% ../../nbs/internals/core/cells.ipynb #d92bed37
+# %% ../../nbs/internals/core/cells.ipynb #12f80ee8
 OWN_HEADER = ["from", "to", "kind"]
 _KINDS = {
     **dict.fromkeys(("directed", "->", "-->", "→"), "->"),
@@ -127,7 +127,10 @@ _KINDS = {
 
 def count_kinds(cells: Row) -> int:
     "How many of `cells` name a kind of edge."
-    return len([cell for cell in cells if isinstance(cell, str) and cell.lower() in _KINDS])
+    try:
+        return sum(map(_KINDS.__contains__, map(str.lower, cells)))
+    except TypeError:  # a DataFrame's cells need not be text
+        return count_kinds([cell for cell in cells if isinstance(cell, str)])
 
 
 def edge_kind(cell: Any) -> str | None:

@@ -5,14 +5,15 @@
 # %% auto #0
 __all__ = ['HAS_HIDDEN', 'is_digraph', 'is_plain_digraph', 'is_unmarked_digraph', 'WithoutHidden', 'digraph_parts', 'as_digraph']
 
-# %% ../../nbs/internals/core/digraphs.ipynb #e4763ac5
+# %% ../../nbs/internals/core/digraphs.ipynb #e7725ce2
 import sys
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from functools import partial
-from itertools import filterfalse, repeat
+from itertools import compress, filterfalse
 from typing import TYPE_CHECKING, Any, TypeGuard, cast
 
-from .names import Edge, Hidden, Vertex
+from .edge_tables import EdgeTables
+from .names import Hidden, Vertex
 from .parts import MARKS, Parts, as_position
 from .pgmpy_graphs import is_pgmpy_mixed
 
@@ -34,7 +35,7 @@ def is_digraph(source: object) -> "TypeGuard[nx.DiGraph[Any]]":
         )
     return True
 
-# %% ../../nbs/internals/core/digraphs.ipynb #5374be3b
+# %% ../../nbs/internals/core/digraphs.ipynb #59307874
 HAS_HIDDEN = "has_hidden_parents"  # a graph attribute that `Graph.to_networkx` sets
 _PLAIN_TYPES: set[type] = set()  # holds `DiGraph` itself, once one has been met
 
@@ -85,61 +86,79 @@ def _is_flag(value: object) -> bool:
     return isinstance(value, Hashable) and value in {True, False}
 
 
-def digraph_parts(digraph: "nx.DiGraph[Any]") -> Parts:
+def _vertex_parts(nodes: dict[Vertex, dict[str, Any]]) -> dict[str, Any]:
+    "`nodes`, with their marks, positions and other attributes. A table is copied if it changes."
+    described = dict(compress(nodes.items(), nodes.values()))
+    parts: dict[str, Any] = {"vertices": list(nodes), "vertex_attributes": described}
+    keys = set().union(*described.values())
+    for mark, word in MARKS.items():
+        if word in keys:
+            flagged = [vertex for vertex, data in described.items() if _is_flag(data.get(word))]
+            described.update({vertex: dict(described[vertex]) for vertex in flagged})
+            parts[mark] = [vertex for vertex in flagged if described[vertex].pop(word)]
+    if "pos" in keys:
+        parts["positions"] = {}
+        for vertex, data in described.items():
+            if position := as_position(data.get("pos")):
+                parts["positions"][vertex], described[vertex] = position, dict(data)
+                del described[vertex]["pos"]
+    return parts
+
+
+def digraph_parts(digraph: Any) -> Parts:
     "The parts of `digraph`, with its marks, positions and other attributes."
-    hidden = dict.fromkeys(vertex for vertex in digraph if _stands_for_edge(digraph, vertex))
-    parts: dict[str, Any] = {mark: [] for mark in MARKS}
-    positions, vertex_attributes, edge_attributes = {}, {}, {}
-    edges: list[Edge] = []
-    for vertex, data in digraph.nodes(data=True):
-        if not data:
-            continue
-        rest = dict(data)
-        if vertex in hidden:
-            rest.pop("latent", None)
-            edge_attributes[vertex.first, "<->", vertex.second] = rest
-            continue
-        for mark, word in MARKS.items():
-            if _is_flag(rest.get(word)) and rest.pop(word):
-                parts[mark].append(vertex)
-        if position := as_position(rest.get("pos")):
-            positions[vertex] = position
-            del rest["pos"]
-        vertex_attributes[vertex] = rest
-    for tail, heads in digraph.adjacency():
-        if tail not in hidden:
-            edges += zip(repeat(tail), heads)
-    if digraph.is_multigraph() or any(any(heads.values()) for _, heads in digraph.adjacency()):
-        for tail, head, data in digraph.edges(data=True):
-            if data and tail not in hidden:
-                edge_attributes[tail, "->", head] = data
-    parts.update(
-        vertices=[vertex for vertex in digraph if vertex not in hidden],
-        edges=edges,
-        bidirected=[(vertex.first, vertex.second) for vertex in hidden],
-        positions=positions,
-        attributes={key: value for key, value in digraph.graph.items() if key != HAS_HIDDEN},
-        vertex_attributes=vertex_attributes,
-        edge_attributes=edge_attributes,
-    )
+    nodes, children = digraph._node, digraph._succ
+    hidden = []
+    if Hidden in map(type, nodes):
+        hidden = [vertex for vertex in nodes if _stands_for_edge(digraph, vertex)]
+        nodes, children = dict(nodes), dict(children)
+        for vertex in hidden:
+            del nodes[vertex], children[vertex]
+    pairs = [(tail, head) for tail, heads in children.items() for head in heads]
+    found = [data for heads in children.values() for data in heads.values()]
+    if digraph.is_multigraph():  # of parallel edges, the last with any attributes gives them
+        found = [next(filter(None, reversed([*parallel.values()])), {}) for parallel in found]
+    directed = {}
+    if any(found):
+        directed = {pair: data.copy() for pair, data in zip(pairs, found, strict=True) if data}
+    bidirected = {
+        (vertex.first, vertex.second): {
+            k: v for k, v in digraph._node[vertex].items() if k != "latent"
+        }
+        for vertex in hidden
+    }
+    parts = _vertex_parts(nodes)
+    parts.update(edges=pairs, bidirected=list(bidirected))
+    if directed or bidirected:
+        described = dict(compress(bidirected.items(), bidirected.values()))
+        parts["edge_attributes"] = EdgeTables(directed, described)
+    if digraph.graph:
+        parts["attributes"] = {k: v for k, v in digraph.graph.items() if k != HAS_HIDDEN}
     return cast(Parts, parts)
 
-# %% ../../nbs/internals/core/digraphs.ipynb #99631086
+# %% ../../nbs/internals/core/digraphs.ipynb #999e40ab
 def as_digraph(G: "Graph") -> "nx.DiGraph[Any]":
     "A new `DiGraph` with all the parts of `G`."
     import networkx as nx
 
-    spelt_out = G.with_hidden_parents()
-    digraph: nx.DiGraph[Any] = nx.DiGraph()
-    digraph.graph.update({**G.attributes, **({HAS_HIDDEN: True} if G.bidirected else {})})
-    digraph.add_nodes_from((v, G.vertex_attributes.get(v, {})) for v in spelt_out.vertices)
-    digraph.add_edges_from(spelt_out.edges)
+    hidden = [Hidden(*pair) for pair in G.bidirected]
+    nodes: dict[Vertex, dict[str, Any]] = {vertex: {} for vertex in (*G.vertices, *hidden)}
+    children: dict[Vertex, dict[Vertex, Any]] = {vertex: {} for vertex in nodes}
+    parents: dict[Vertex, dict[Vertex, Any]] = {vertex: {} for vertex in nodes}
+    for (tail, head), data in zip(G.edges, G.edge_attributes.along("->", G.edges), strict=True):
+        children[tail][head] = parents[head][tail] = data
+    for vertex, table in G.vertex_attributes.items():
+        nodes[vertex] = table.copy()  # type: ignore[attr-defined]
     for mark, word in MARKS.items():
-        for vertex in getattr(spelt_out, mark):
-            digraph.nodes[vertex][word] = True
+        for vertex in getattr(G, mark):
+            nodes[vertex][word] = True
     for vertex, position in G.positions.items():
-        digraph.nodes[vertex]["pos"] = position
-    for (first, arrow, second), data in G.edge_attributes.items():
-        home = digraph[first][second] if arrow == "->" else digraph.nodes[Hidden(first, second)]
-        home.update(data)
-    return digraph
+        nodes[vertex]["pos"] = position
+    for parent, data in zip(hidden, G.edge_attributes.along("<->", G.bidirected), strict=True):
+        nodes[parent].update({"latent": True} | data)
+        for end in (parent.first, parent.second):
+            parents[end][parent] = children[parent].setdefault(end, {})
+    digraph: Any = nx.DiGraph()
+    digraph._node, digraph._adj, digraph._pred = nodes, children, parents
+    digraph.graph.update(G.attributes, **({HAS_HIDDEN: True} if hidden else {}))
+    return digraph  # type: ignore[no-any-return]

@@ -5,8 +5,10 @@
 # %% auto #0
 __all__ = ['edge_list_parts']
 
-# %% ../../nbs/internals/core/edge_lists.ipynb #128dbe81
-from itertools import chain
+# %% ../../nbs/internals/core/edge_lists.ipynb #f3202c46
+from collections.abc import Iterator, Mapping
+from itertools import chain, compress
+from math import isqrt
 from operator import itemgetter
 from typing import Any
 
@@ -20,22 +22,44 @@ from dsepnb.core.cells import (
     is_word,
     number,
 )
+from .edge_tables import EdgeTables, edge_parts
 from .habits import refuse_undirected_arcs
 from .headers import find_ends
 from .limits import Budget
 from .marks import vertex_parts
 from .names import Edge
-from .parts import EdgeKey, Parts
+from .parts import Attributes, Parts
 
-# %% ../../nbs/internals/core/edge_lists.ipynb #a16524e1
+# %% ../../nbs/internals/core/edge_lists.ipynb #277bccd2
 def _kind_column(columns: dict[int, Row]) -> int | None:
     "Which of `columns` is the first where at least half of the filled cells name a kind of edge."
     for place, column in columns.items():
-        if (count := count_kinds(column)) and 2 * count >= len(filled(column)):
+        cells = filled(column) if "" in column else column
+        if count_kinds(cells[: len(cells) // 2 + 1]) and 2 * count_kinds(cells) >= len(cells):
             return place
     return None
 
-# %% ../../nbs/internals/core/edge_lists.ipynb #4a7f1017
+# %% ../../nbs/internals/core/edge_lists.ipynb #c4a961d1
+def _table(row: Row, keys: dict[int, str]) -> dict[str, Any]:
+    return {key: row[place] for place, key in keys.items() if row[place] != ""}
+
+
+class _Rows(Mapping[Edge, Attributes]):
+    "Each edge's attributes: the cells of its row that are in the columns named by `headings`."
+
+    def __init__(self, rows: dict[Edge, Row], headings: dict[int, str]) -> None:
+        self.rows, self.headings = rows, headings
+
+    def __getitem__(self, edge: Edge) -> Attributes:
+        return _table(self.rows[edge], self.headings)
+
+    def __iter__(self) -> Iterator[Edge]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+# %% ../../nbs/internals/core/edge_lists.ipynb #bd084de9
 def _squared(sheet: Sheet) -> Sheet:
     "`sheet` with every row as long as the first."
     width = len(sheet.rows[0])
@@ -61,7 +85,9 @@ def _squared(sheet: Sheet) -> Sheet:
 
 def _refuse_scores(body: Sheet, pairs: list[Edge]) -> None:
     "A melted matrix, or bnlearn's table of strengths, has a row for each pair, edge or not."
-    size = len(set(chain.from_iterable(pairs)))
+    size = len(set(chain.from_iterable(pairs[:: isqrt(len(pairs)) + 1])))
+    if size * (size - 1) <= len(pairs):  # or else a sample names too many vertices already
+        size = len(set(chain.from_iterable(pairs)))
     every = size * (size - 1)
     if size > 2 and len(pairs) >= every and len({(a, b) for a, b in pairs if a != b}) == every:
         raise body.error(
@@ -102,16 +128,17 @@ def edge_list_parts(sheet: Sheet, options: TableOptions) -> Parts:
                 _refuse_scores(body, pairs)
             if has_header:
                 refuse_undirected_arcs(sheet, pairs)
-        if not keys and "" not in chain.from_iterable(pairs):
-            return Parts(edges=pairs)
         for place, key in keys.items():
             if str(key).lower() == "directed":
                 _refuse_undirected(body, columns[place], pairs)
-    tables: list[dict[str, Any]] = [{} for _ in pairs]
-    for place, key in keys.items():
-        for table, cell in zip(tables, columns[place], strict=True):
-            if cell != "":
-                table[key] = cell
+        if "" not in chain.from_iterable(pairs):
+            if not keys:
+                return Parts(edges=pairs)
+            rows = dict(zip(pairs, body.rows, strict=True))
+            if len(rows) == len(pairs) and any("" not in columns[place] for place in keys):
+                return Parts(edges=pairs, edge_attributes=EdgeTables(_Rows(rows, keys), {}))
+            return edge_parts(pairs, [_table(row, keys) for row in body.rows])
+    tables = [_table(row, keys) if keys else {} for row in body.rows]
     return _gather(body, pairs, [""] * len(pairs) if kinds is None else columns[kinds], tables)
 
 
@@ -119,10 +146,9 @@ def _gather(body: Sheet, pairs: list[Edge], kinds: Row, tables: list[dict[str, A
     "The parts that the rows of `body` stand for, given each one's ends, kind and attributes."
     vertices: dict[Any, dict[str, Any]] = {}
     attributes: dict[str, Any] = {}
-    edges: dict[str, list[Edge]] = {"->": [], "<->": []}
-    described: dict[EdgeKey, dict[str, Any]] = {}
-    for place, (pair, word, table) in enumerate(zip(pairs, kinds, tables, strict=True)):
-        (first, second), kind = pair, "->" if word == "" else edge_kind(word)
+    arrows = [""] * len(pairs)  # stays empty for a row that is no edge
+    for place, ((first, second), word, table) in enumerate(zip(pairs, kinds, tables, strict=True)):
+        kind = "->" if word == "" else edge_kind(word)
         if kind == "graph" and first == second == "":
             attributes.update(table)
         elif kind == "vertex" and len(named := filled([first, second])) == 1:
@@ -134,18 +160,11 @@ def _gather(body: Sheet, pairs: list[Edge], kinds: Row, tables: list[dict[str, A
                 " vertex with no edges needs the word 'vertex' in a column 'kind'.)",
             )
         elif kind in ("->", "<-", "<->"):
-            if kind == "<-":
-                kind, pair = "->", (second, first)
-            edges[kind].append(pair)
-            if (
-                table
-                and (kept := described.setdefault((pair[0], kind, pair[1]), table)) is not table
-            ):
-                kept.update(table)
+            arrows[place] = kind
         else:
             what = kind if kind and kind.endswith("edge") else "an edge of no known kind"
             edge = f"{first} {word} {second}"
             raise body.error(place, f"{edge:.200} is {what}, and cannot be read.")
-    return vertex_parts(vertices) | Parts(
-        edges=edges["->"], bidirected=edges["<->"], attributes=attributes, edge_attributes=described
-    )
+    pairs, tables = list(compress(pairs, arrows)), list(compress(tables, arrows))
+    edges = edge_parts(pairs, tables, list(filter(None, arrows)))
+    return vertex_parts(vertices) | edges | Parts(attributes=attributes)

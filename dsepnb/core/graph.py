@@ -5,15 +5,16 @@
 # %% auto #0
 __all__ = ['Derived', 'GraphLike', 'Graph']
 
-# %% ../../nbs/internals/core/graph.ipynb #51666753
+# %% ../../nbs/internals/core/graph.ipynb #2da1f4d3
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress, filterfalse
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, Union, Unpack, cast
 
 from .digraphs import as_digraph
+from .edge_tables import EdgeTables, filed
 from .errors import unknown_vertex
 from .members import has_vertex, members
 from .names import Edge, Hidden, Vertex, Vertices, count_of
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 
 Derived = TypeVar("Derived")
 
-# %% ../../nbs/internals/core/graph.ipynb #2e5b3e23
+# %% ../../nbs/internals/core/graph.ipynb #57b87da1
 def _position(vertex: Vertex, position: Any) -> Position:
     if pair := as_position(position):
         return pair
@@ -35,11 +36,14 @@ def _position(vertex: Vertex, position: Any) -> Position:
 
 def _frozen(tables: Mapping[Any, Attributes]) -> Mapping[Any, Attributes]:
     "A read-only copy of those tables that hold something."
-    return MappingProxyType(
-        {key: MappingProxyType(dict(table)) for key, table in tables.items() if table}
-    )
+    copies = map(MappingProxyType, map(dict, filter(None, tables.values())))
+    return MappingProxyType(dict(zip(compress(tables, tables.values()), copies, strict=True)))
 
-# %% ../../nbs/internals/core/graph.ipynb #aee76beb
+
+def _joined(first: Mapping[Any, Any] | None, second: Mapping[Any, Any] | None) -> Mapping[Any, Any]:
+    return {**first, **second} if first and second else first or second or {}
+
+# %% ../../nbs/internals/core/graph.ipynb #fd2ef1ad
 class Graph:
     """An immutable directed graph. Cycles, loops and bidirected edges are allowed.
 
@@ -61,7 +65,7 @@ class Graph:
     positions: Mapping[Vertex, Position] = MappingProxyType({})
     attributes: Attributes = MappingProxyType({})
     vertex_attributes: Mapping[Vertex, Attributes] = MappingProxyType({})
-    edge_attributes: Mapping[EdgeKey, Attributes] = MappingProxyType({})
+    edge_attributes: EdgeTables = EdgeTables({}, {})
     index: Mapping[Vertex, int]  # each vertex's place in `vertices`
     _ends: "array[int]"  # the numbers of the edges' ends, as `structure` gives them
     _derived: dict[Callable[["Graph"], Any], Any]
@@ -95,52 +99,32 @@ class Graph:
         vars(self).update(_ends=ends, _derived={})
         marked = zip(MARKS, (latent, exposures, outcomes, adjusted, selected), strict=True)
         for mark, added in marked:
-            if mark in parts or type(added) is not tuple or added:
+            if parts.get(mark) or type(added) is not tuple or added:
                 named = members(index, parts.get(mark, ())) + members(index, added)
                 vars(self)[mark] = frozenset(named)
         tables = positions, attributes, vertex_attributes, edge_attributes
         for table in tables:
             if table is not None and not isinstance(table, Mapping):
                 raise ValueError(f"Positions and attributes come in a dict, not {table!r:.80}.")
-        if any(tables) or parts.keys() != {"edges"}:
-            self._set_attributes(
-                {**parts.get("positions", {}), **(positions or {})},
-                {**parts.get("attributes", {}), **(attributes or {})},
-                {**parts.get("vertex_attributes", {}), **(vertex_attributes or {})},
-                {**parts.get("edge_attributes", {}), **(edge_attributes or {})},
-            )
+        if positions or parts.get("positions"):
+            positions = self._of_vertices(_joined(parts.get("positions"), positions))
+            placed = {vertex: _position(vertex, at) for vertex, at in positions.items()}
+            vars(self)["positions"] = MappingProxyType(placed)
+        if attributes or parts.get("attributes"):
+            attributes = dict(_joined(parts.get("attributes"), attributes))
+            vars(self)["attributes"] = MappingProxyType(attributes)
+        if vertex_attributes or parts.get("vertex_attributes"):
+            vertex_attributes = _joined(parts.get("vertex_attributes"), vertex_attributes)
+            vars(self)["vertex_attributes"] = _frozen(self._of_vertices(vertex_attributes))
+        if edge_attributes or parts.get("edge_attributes"):
+            edge_attributes = _joined(parts.get("edge_attributes"), edge_attributes)
+            vars(self)["edge_attributes"] = filed(edge_attributes, edges, bidirected)
 
-    def _set_attributes(
-        self,
-        positions: Mapping[Vertex, Position],
-        attributes: Attributes,
-        vertex_attributes: Mapping[Vertex, Attributes],
-        edge_attributes: Mapping[EdgeKey, Attributes],
-    ) -> None:
-        for vertex in chain(positions, vertex_attributes):
-            if vertex not in self.index:
-                raise unknown_vertex(vertex, self.index)
-        vars(self).update(
-            positions=MappingProxyType({v: _position(v, at) for v, at in positions.items()}),
-            attributes=MappingProxyType(attributes),
-            vertex_attributes=_frozen(vertex_attributes),
-            edge_attributes=_frozen(self._filed(edge_attributes)),
-        )
-
-    def _filed(self, tables: Mapping[EdgeKey, Attributes]) -> Mapping[EdgeKey, Attributes]:
-        "`tables`, each under its edge as this graph writes it."
-        if not tables or list(tables) == [(tail, "->", head) for tail, head in self.edges]:
-            return tables  # as from a table with a row for each edge
-        filed: dict[EdgeKey, Attributes] = {}
-        for key, table in tables.items():
-            if key not in self._links:
-                if not isinstance(key, tuple) or len(key) != 3:
-                    raise ValueError(f"edge_attributes has keys (a, '->', b), not {key!r:.80}.")
-                first, arrow, second = key
-                if arrow != "<->" or (key := (second, arrow, first)) not in self._links:
-                    raise ValueError(f"{first} {arrow} {second} has attributes but is not an edge.")
-            filed[key] = {**filed[key], **table} if key in filed else table
-        return filed
+    def _of_vertices(self, table: Mapping[Vertex, Any]) -> Mapping[Vertex, Any]:
+        "`table`, whose keys must be vertices."
+        for vertex in filterfalse(self.index.__contains__, table):
+            raise unknown_vertex(vertex, self.index)
+        return table
 
     def parts(self) -> Parts:
         "The keyword arguments that rebuild this graph."
@@ -156,7 +140,7 @@ class Graph:
             positions=dict(self.positions),
             attributes=dict(self.attributes),
             vertex_attributes={key: dict(data) for key, data in self.vertex_attributes.items()},
-            edge_attributes={key: dict(data) for key, data in self.edge_attributes.items()},
+            edge_attributes=self.edge_attributes.copy(),
         )
 
     def replace(self, **changes: Unpack[Parts]) -> "Graph":

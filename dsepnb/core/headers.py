@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['Ends', 'find_ends']
 
-# %% ../../nbs/internals/core/headers.ipynb #5ebfd26d
+# %% ../../nbs/internals/core/headers.ipynb #e467411b
 import re
 from collections import Counter
 from itertools import chain
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 from dsepnb.core.cells import (
@@ -25,7 +26,7 @@ from dsepnb.core.cells import (
 )
 from .habits import INDEX_HEADINGS, could_be_pandas_header, is_made_up
 
-# %% ../../nbs/internals/core/headers.ipynb #984fb949
+# %% ../../nbs/internals/core/headers.ipynb #4e1fad26
 Ends: TypeAlias = tuple[int, int]  # the places of the parent's and the child's columns
 
 _PARENT_WORDS = (*USUAL_HEADERS, "exposure", "treatment", "start")
@@ -33,7 +34,7 @@ _CHILD_WORDS = (*USUAL_HEADERS.values(), "children", "outcome", "response", "end
 
 
 def _names(sheet: Sheet, ends: Ends) -> "chain[Any]":
-    return chain.from_iterable(sheet.pairs(ends))
+    return chain(*(map(itemgetter(end), sheet.rows) for end in ends))
 
 
 def _pattern(name: str) -> object:

@@ -11,7 +11,7 @@ from unicodedata import normalize
 
 from .errors import FormatError
 
-# %% ../../nbs/internals/core/lookalikes.ipynb #523f3fb8
+# %% ../../nbs/internals/core/lookalikes.ipynb #064a82ef
 _AS_SEEN = {
     **dict.fromkeys(map(ord, "\xa0\u2007\u2009\u202f\u3000"), " "),
     **dict.fromkeys(map(ord, "\xad\u200b\u200e\u200f\u2060\ufeff"), ""),
@@ -21,7 +21,7 @@ _AS_SEEN = {
 
 def refuse_lookalikes(names: Collection[str]) -> None:
     "Raise if two of the distinct `names` look the same."
-    if all(map(str.isascii, names)):
+    if "".join(names).isascii():
         return
     seen: dict[str, str] = {}
     for name in names:

@@ -5,40 +5,52 @@
 # %% auto #0
 __all__ = ['MARK_OF_WORD', 'TRUTH', 'vertex_parts']
 
-# %% ../../nbs/internals/core/marks.ipynb #eac271f4
-from collections.abc import Mapping
+# %% ../../nbs/internals/core/marks.ipynb #781b1749
+from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any, cast
 
 from .errors import FormatError
 from .names import Vertex
 from .parts import MARKS, Attributes, Parts, Position, as_position
 
-# %% ../../nbs/internals/core/marks.ipynb #26784c7d
+# %% ../../nbs/internals/core/marks.ipynb #b9f2df50
 MARK_OF_WORD = {word: mark for mark, word in MARKS.items()} | {"unobserved": "latent"}
-TRUTH = dict.fromkeys(("true", "yes", "1"), True) | dict.fromkeys(("false", "no", "0", ""), False)
+TRUTH = {
+    **dict.fromkeys(("true", "yes", "1", "1.0"), True),
+    **dict.fromkeys(("false", "no", "0", "0.0", ""), False),
+}
 
 
-def _position(vertex: Vertex, value: Any) -> Position:
-    if position := as_position(value.rstrip("!").split(",") if isinstance(value, str) else value):
+def _typed_position(text: str) -> Position | None:
+    return as_position(text.rstrip("!").split(","))
+
+
+def _position(vertex: Vertex, value: Any, from_text: Callable[[str], Position | None]) -> Position:
+    if position := from_text(value) if isinstance(value, str) else as_position(value):
         return position
     raise FormatError(f'The pos of {vertex!r} must be two numbers, as in "1,2", not {value!r:.80}.')
 
 
 def vertex_parts(tables: Mapping[Any, Attributes]) -> Parts:
     "The vertices that are the keys of `tables`, with their marks, positions and other attributes."
+    keys = set().union(*tables.values())
+    mark_of = {key: mark for key in keys if (mark := MARK_OF_WORD.get(str(key).lower()))}
+    if not mark_of and "pos" not in keys:
+        return Parts(vertices=list(tables), positions={}, vertex_attributes=tables if keys else {})
     marked: dict[str, Any] = {mark: [] for mark in MARKS}
-    positions = {}
+    positions, from_text = {}, cache(_typed_position)  # a default is one text for many vertices
     others: dict[Vertex, dict[str, Any]] = {}
     for vertex, table in tables.items():
         for key, value in table.items():
             if key == "pos":
-                positions[vertex] = _position(vertex, value)
-            elif (mark := MARK_OF_WORD.get(str(key).lower())) is None:
+                positions[vertex] = _position(vertex, value, from_text)
+            elif key not in mark_of:
                 others.setdefault(vertex, {})[key] = value
             elif (truth := TRUTH.get(str(value).lower())) is None:
                 raise FormatError(f"{key} of {vertex!r} must be true or false, not {value!r:.80}.")
             elif truth:
-                marked[mark].append(vertex)
+                marked[mark_of[key]].append(vertex)
     return cast(Parts, marked) | Parts(
         vertices=list(tables), positions=positions, vertex_attributes=others
     )

@@ -11,7 +11,7 @@ from typing import Any, cast
 from .errors import FormatError
 from .parts import Parts
 
-# %% ../../nbs/internals/core/pgmpy_graphs.ipynb #7a5475bf
+# %% ../../nbs/internals/core/pgmpy_graphs.ipynb #c389062a
 _MARK_OF_ROLE = {
     "latents": "latent",
     "exposures": "exposures",
@@ -42,7 +42,9 @@ def pgmpy_parts(model: Any, plain: Parts) -> Parts:
         parts["edges" if kind == "directed" else kind].append((tail, head))
         if table:
             parts["edge_attributes"][tail, "->" if kind == "directed" else "<->", head] = table
+    parts.update({mark: list(parts.get(mark, ())) for mark in _MARK_OF_ROLE.values()})
     parts["latent"] += getattr(model, "latents", ())
+    parts["vertex_attributes"] = {v: dict(data) for v, data in parts["vertex_attributes"].items()}
     for vertex, table in parts["vertex_attributes"].items():
         if table.get("weight", 0) is None:
             del table["weight"]

@@ -5,16 +5,16 @@
 # %% auto #0
 __all__ = ['to_dagitty', 'parse_dagitty_file']
 
-# %% ../../nbs/internals/formats/dagitty.ipynb #5fe976ca
+# %% ../../nbs/internals/formats/dagitty.ipynb #f8419148
 import re
 
 from ..core.checks import as_graph
 from ..core.dagitty import nearest_mark, parse_dagitty
 from ..core.graph import GraphLike
 from ..core.parts import MARKS, Attributes, Parts
-from .writing import named_edges, quoted, text_names, vertex_tables
+from .writing import edge_lines, quoted, text_names, vertex_tables
 
-# %% ../../nbs/internals/formats/dagitty.ipynb #6066e3b5
+# %% ../../nbs/internals/formats/dagitty.ipynb #61f5ceb9
 _BARE = re.compile(r"[A-Za-z0-9_.]+")  # what dagitty itself takes without quotes
 
 
@@ -45,8 +45,8 @@ def to_dagitty(G: GraphLike) -> str:
     lines = [f"{_word(key)}={quoted(value)}" for key, value in G.attributes.items()]
     lines += (names | described).values()
     for arrow, pairs in (("->", G.edges), ("<->", G.bidirected)):
-        plain = map(f" {arrow} ".join, named_edges(pairs, names))
-        notes = (_brackets(tables.get((a, arrow, b), {})) for a, b in pairs)
+        plain = edge_lines(pairs, names, f" {arrow} ")
+        notes = map(_brackets, tables.along(arrow, pairs))
         lines += map(str.__add__, plain, notes) if tables else plain
     return "\n".join(["dag {", *lines, "}\n"])
 

@@ -5,12 +5,14 @@
 # %% auto #0
 __all__ = ['parse_delimited', 'to_delimited']
 
-# %% ../../nbs/internals/formats/delimited.ipynb #05ba22eb
+# %% ../../nbs/internals/formats/delimited.ipynb #7b666e07
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, chain, compress, islice
+
+import numpy as np
 
 from ..core.cells import OWN_HEADER, Row, Sheet, TableOptions, number, usual_columns
 from ..core.checks import as_graph
@@ -20,7 +22,7 @@ from ..core.limits import MOST_BYTES
 from ..core.names import Vertex
 from ..core.parts import MARKS, Attributes, Parts
 from ..core.tables import table_parts
-from .writing import all_edges, named_edges, text_names, vertex_tables
+from .writing import all_edges, edge_lines, text_names, vertex_tables
 
 # %% ../../nbs/internals/formats/delimited.ipynb #b658286c
 _FORMULA = re.compile(r"'*(?!-\d+(\.\d+)?\Z)[-=+@]")
@@ -115,7 +117,7 @@ def parse_delimited(
         rows = [tuple(map(_unguarded, row)) for row in rows]
     return table_parts(sheet._replace(rows=rows), options)
 
-# %% ../../nbs/internals/formats/delimited.ipynb #87bae549
+# %% ../../nbs/internals/formats/delimited.ipynb #985a1e76
 def _full_rows(G: Graph, names: dict[Vertex, str]) -> list[Row]:
     records: list[tuple[str, str, str, Attributes]] = [
         (names[first], names[second], "directed" if arrow == "->" else "bidirected", table)
@@ -143,9 +145,14 @@ def _quoted(cell: str) -> str:
     return '"' + cell.replace('"', '""') + '"'
 
 
+def _needs_quotes(letters: str) -> bool:
+    "Quotes also keep a cell whole in a spreadsheet that splits at semicolons."
+    return any(map(letters.__contains__, ',;\t|"\r\n'))
+
+
 def _needs_vertex_rows(G: Graph) -> bool:
     described = G.positions or G.vertex_attributes or any(getattr(G, mark) for mark in MARKS)
-    return bool(described) or len(set(chain.from_iterable(G.edges + G.bidirected))) < len(G)
+    return bool(described or np.count_nonzero(np.bincount(G._ends)) < len(G))
 
 
 def to_delimited(G: GraphLike, delimiter: str = ",") -> str:
@@ -156,21 +163,22 @@ def to_delimited(G: GraphLike, delimiter: str = ",") -> str:
     if any(map(letters.__contains__, chain("-=+@'\r\n", _SPACES))):
         names = {vertex: _guarded(name) for vertex, name in names.items()}
     words = names.values()
-    if "" in words:
+    if not all(words):
         raise FormatError("An edge list cannot hold a vertex whose name is empty: rename it.")
     more = G.bidirected or G.attributes or G.edge_attributes or _needs_vertex_rows(G)
     # Short lists of 0 and 1, or of a header's own words, could be taken for something else.
     if (
         more
         or (len(G.edges) < 3 and all(number(w) in (0, 1) for w in words))
-        or not {"from", "to"}.isdisjoint(words)
+        or any(word in letters and word in words for word in ("from", "to"))
     ):
         header, *rows = _full_rows(G, names)
-        letters = "".join(chain(header, *rows))
+        if _needs_quotes("".join(chain(header, *rows))):
+            header = [*header[:3], *map(_quoted, header[3:])]  # a quoted "from" would suggest R
+            rows = [list(map(_quoted, row)) for row in rows]
+        lines: Iterable[str] = map(delimiter.join, rows)
     else:
-        header, rows = OWN_HEADER[:2], list(named_edges(G.edges, names))
-    # Quotes also keep a cell whole in a spreadsheet that splits at semicolons.
-    if any(mark in letters for mark in ',;\t|"\r\n'):
-        header = [*header[:3], *map(_quoted, header[3:])]  # a quoted "from" would suggest R
-        rows = [list(map(_quoted, row)) for row in rows]
-    return "\r\n".join([delimiter.join(header), *map(delimiter.join, rows), ""])
+        if _needs_quotes(letters):
+            names = {vertex: _quoted(name) for vertex, name in names.items()}
+        header, lines = OWN_HEADER[:2], edge_lines(G.edges, names, delimiter)
+    return "\r\n".join([delimiter.join(header), *lines, ""])

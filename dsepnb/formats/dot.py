@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['parse_dot', 'to_dot']
 
-# %% ../../nbs/internals/formats/dot.ipynb #ad9914eb
+# %% ../../nbs/internals/formats/dot.ipynb #13f88c28
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
@@ -169,7 +170,12 @@ class _Collector:
                 self.nodes[name] = dict(defaults)
         return list(end)
 
-# %% ../../nbs/internals/formats/dot.ipynb #7b479f25
+# %% ../../nbs/internals/formats/dot.ipynb #b9e55688
+@lru_cache(maxsize=16)  # a default is one text for many edges
+def _is_invisible(style: str) -> bool:
+    return "invis" in style
+
+
 def _arrow(table: dict[str, Any]) -> str:
     "`->`, `<-`, `<->`, or what else the edge is. Takes from `table` what the arrow now says."
     if table.keys().isdisjoint(("dir", "arrowhead", "arrowtail", "style")):
@@ -188,7 +194,7 @@ def _arrow(table: dict[str, Any]) -> str:
         if table.get(end) == "none":
             ends[end] = False
             del table[end]
-    if "invis" in str(table.get("style")):
+    if _is_invisible(str(table.get("style"))):
         return "an invisible edge, which may or may not be meant as part of the graph"
     arrow = "<" * ends["arrowtail"] + "-" + ">" * ends["arrowhead"]
     return "an undirected edge" if arrow == "-" else arrow

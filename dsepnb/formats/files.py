@@ -5,11 +5,11 @@
 # %% auto #0
 __all__ = ['read_graph', 'write_graph']
 
-# %% ../../nbs/internals/formats/files.ipynb #b00730b6
+# %% ../../nbs/internals/formats/files.ipynb #6738dd55
 import os
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from numbers import Integral
 from pathlib import Path
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
     from pandas import DataFrame
 
-# %% ../../nbs/internals/formats/files.ipynb #bea69228
+# %% ../../nbs/internals/formats/files.ipynb #b1d465bc
 _READERS = {
     "dagitty": "formats.dagitty.parse_dagitty_file",
     "dot": "formats.dot.parse_dot",
@@ -48,13 +48,15 @@ _WRITERS = {
 }
 
 
+@cache
 def _load(name: str) -> Callable[..., Any]:
     module, _, function = name.rpartition(".")
     return cast(Callable[..., Any], getattr(import_module(f"dsepnb.{module}"), function))
 
 
 def _extension(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    stem, _, extension = path.name.lower().removesuffix(".gz").rpartition(".")
+    return f".{extension}" if stem else ""
 
 
 def _format(path: Path, format: str | None, able: dict[str, str], verb: str) -> str:
@@ -77,9 +79,11 @@ def _text_format(text: str) -> str:
         return "tetrad"
     return "bnlearn" if re.match(r"\s*\[", text) else "dagitty"
 
-# %% ../../nbs/internals/formats/files.ipynb #b009a84e
+# %% ../../nbs/internals/formats/files.ipynb #f94f8f67
 def _table_options(**given: Any) -> dict[str, Any]:
     "Those of the arguments for tables that were given, once checked."
+    if not (options := {name: value for name, value in given.items() if value is not None}):
+        return options
     columns, delimiter, lines = given["columns"], given["delimiter"], given["skip_lines"]
     rules = {
         "table": ("'edges' or 'matrix'", given["table"] in ("edges", "matrix")),
@@ -95,7 +99,6 @@ def _table_options(**given: Any) -> dict[str, Any]:
         ),
         "skip_lines": ("a count of lines", isinstance(lines, Integral) and 0 <= int(lines) < 2**31),
     }
-    options = {name: value for name, value in given.items() if value is not None}
     for name, value in options.items():
         if not rules[name][1]:
             raise ValueError(f"{name} must be {rules[name][0]}, not {value!r:.80}.")

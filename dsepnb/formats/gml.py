@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['parse_gml']
 
-# %% ../../nbs/internals/formats/gml.ipynb #da480766
+# %% ../../nbs/internals/formats/gml.ipynb #aa029ae1
 import re
 from html.entities import name2codepoint
 from typing import Any
@@ -16,7 +16,7 @@ from ..core.parts import Parts
 from ..core.syntax import unexpected
 from dsepnb.formats.interchange import (
     UNDIRECTED,
-    Link,
+    Links,
     Table,
     drawn_arrow,
     linked_parts,
@@ -55,15 +55,17 @@ def _table(items: list[tuple[str, Any]]) -> Table:
         key: values[values[0] == _LIST_START :] for key, values in lists.items() if values[1:]
     }
 
-# %% ../../nbs/internals/formats/gml.ipynb #70f12469
+# %% ../../nbs/internals/formats/gml.ipynb #86b96fca
+_TAKE_WORDS = ("id", "label", "source", "target", "Creator")  # with no quotes round them
 _GAP = r"(?:\s++|\#[^\r\n]*+)*+"
 _ITEM = re.compile(
     rf"""{_GAP} (?:
-        (?P<key> [A-Za-z][0-9A-Za-z_]*+ ) {_GAP} (?:
-            (?P<whole> [-+]?[0-9]{{1,400}}+ (?! \. | [Ee][-+]?[0-9] | [0-9] ) )
+        (?P<key> [A-Za-z_][0-9A-Za-z_]*+ ) {_GAP} (?:
+            (?P<whole> [-+]?[0-9]{{1,4300}}+ (?! \. | [Ee][-+]?[0-9] | [0-9] ) )
             | "(?P<string> [^"]*+ )"
             | (?P<open> \[ )
-            | (?P<real> [-+]? (?: [0-9]++\.?[0-9]*+ | \.[0-9]++ ) (?:[Ee][-+]?[0-9]++)? | [-+]INF )
+            | (?P<real> [-+]? (?: [0-9]++\.?[0-9]*+ | \.[0-9]++ ) (?:[Ee][-+]?[0-9]++)?
+                | [-+]? (?i: inf(?:inity)? | nan ) \b )
             | (?P<word> [A-Za-z][0-9A-Za-z_]*+ )
         )
         | (?P<close> \] )
@@ -90,9 +92,9 @@ def _parse(text: str) -> Table:
         elif kind == "close" and outer:
             table, (key, items) = _table(items), outer.pop()
             items.append((key, table))
-        elif kind == "word" and key in ("id", "label", "source", "target"):
+        elif kind in ("word", "real") and key in _TAKE_WORDS and found[kind][0].isalpha():
             items.append((key, found[kind]))
-        elif kind == "real" or (kind == "word" and found[kind].upper() in ("NAN", "INF")):
+        elif kind == "real":
             items.append((key, float(found[kind])))
         elif kind == "word":
             raise unexpected(text, found.start(kind), "a number, a string or '['")
@@ -102,7 +104,7 @@ def _parse(text: str) -> Table:
             )
     return _table(items)
 
-# %% ../../nbs/internals/formats/gml.ipynb #6bd637cc
+# %% ../../nbs/internals/formats/gml.ipynb #49085c76
 _ARROWS = {"last": "->", "first": "<-", "both": "<->", "none": UNDIRECTED}
 
 
@@ -134,9 +136,10 @@ def parse_gml(text: str) -> Parts:
     if len(graphs) != 1:
         raise FormatError(f"Expected GML with one graph, but found {len(graphs)}.")
     graph = graphs[0]
-    if not graph.pop("directed", 0):
-        raise FormatError("This GML graph is undirected; only a directed one can be read.")
     nodes, edges = _take(graph, "node"), _take(graph, "edge")
+    each_directed = edges and all(edge.get("directed") == 1 for edge in edges)  # as Gephi may say
+    if graph.pop("directed", 0) in (0, "0", "") and not each_directed:
+        raise FormatError("This GML graph is undirected; only a directed one can be read.")
     ids = [node.pop("id", None) for node in nodes]
     if not set(map(type, ids)) <= {int, float, str, tuple}:
         raise FormatError("Each node must have one id.")
@@ -151,10 +154,9 @@ def parse_gml(text: str) -> Parts:
         for edge in edges:
             edge.pop("key", None)  # it only tells parallel edges apart
     from_yed = bool(re.match(r'\s*Creator\s+"yFiles"', text))
-    links: list[Link] = [
-        (edge.pop("source", None), _arrow(edge, from_yed), edge.pop("target", None), edge)
-        for edge in edges
-    ]
+    arrows = [_arrow(edge, from_yed) for edge in edges]
+    sources, targets = ([edge.pop(end, None) for edge in edges] for end in ("source", "target"))
+    links = Links(sources, targets, arrows, edges)
     for_nodes, for_edges = (
         {key: value for table in _take(graph, name) for key, value in table.items()}
         for name in ("node_default", "edge_default")

@@ -5,27 +5,28 @@
 # %% auto #0
 __all__ = ['parse_graphml']
 
-# %% ../../nbs/internals/formats/graphml.ipynb #84f34d24
+# %% ../../nbs/internals/formats/graphml.ipynb #f422cab6
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import chain, filterfalse
+from itertools import chain, compress, filterfalse, repeat
 from typing import Any
 from xml.etree.ElementTree import Element
 
 from ..core.errors import FormatError
+from ..core.marks import TRUTH
 from ..core.parts import Parts
 from dsepnb.formats.interchange import (
     UNDIRECTED,
-    Link,
+    Links,
     Table,
     drawn_arrow,
     linked_parts,
     refuse_repeats,
 )
-from .markup import error_in, parse_xml
+from .markup import collector_paused, error_in, parse_xml
 
-# %% ../../nbs/internals/formats/graphml.ipynb #d23f4504
+# %% ../../nbs/internals/formats/graphml.ipynb #5a518a07
 _YED = "{http://www.yworks.com/xml/graphml}"
 _NODE_DRAWINGS = {f"{_YED}{kind}Node" for kind in ("Generic", "Shape", "SVG", "Image")}
 
@@ -39,21 +40,26 @@ def _drawn(drawing: Element) -> Table:
             table.update(x=geometry.get("x"), y=geometry.get("y"))
         if (shape := drawing.find(f"{_YED}Shape")) is not None:
             table["shape_type"] = shape.get("type")
-        label = drawing.find(f"{_YED}NodeLabel")
+        labels = drawing.findall(f"{_YED}NodeLabel")
     else:
-        label = drawing.find(f"{_YED}EdgeLabel")
-    return table if label is None else table | {"label": label.text}
+        labels = drawing.findall(f"{_YED}EdgeLabel")
+    texts = [label.text for label in labels]  # yEd may keep an empty label before the one it shows
+    return table | {"label": next(filter(None, texts), texts[0])} if texts else table
 
-# %% ../../nbs/internals/formats/graphml.ipynb #03558adb
+# %% ../../nbs/internals/formats/graphml.ipynb #950a2196
 def _boolean(text: str) -> bool:
     return {"true": True, "1": True, "false": False, "0": False}[text.strip().lower()]
 
 
+def _real(text: str) -> float:
+    return float.fromhex(text) if "x" in text else float(text)  # graph-tool writes 0x1.8p+0
+
+
 _TYPES: dict[str, Callable[[str], Any]] = {
-    **dict.fromkeys(("int", "long", "integer"), int),  # the last is Gephi's
-    **dict.fromkeys(("float", "double"), float),
+    **dict.fromkeys(("int", "long", "integer", "short"), int),
+    **dict.fromkeys(("float", "double"), _real),
     "boolean": _boolean,
-    "string": str,
+    "vector_float": lambda text: list(map(_real, text.split(","))),
 }
 
 
@@ -62,17 +68,16 @@ class _Reader:
         self.root = parse_xml(text)
         self.error = partial(error_in, text, self.root)
         self.space = self.root.tag[: self.root.tag.find("}") + 1]
-        self.data_tag = f"{self.space}data"
         self.keys: dict[str | None, tuple[str, str]] = {}
         self.defaults: dict[str, Table] = {"node": {}, "edge": {}}
         for key in self.root.findall(f"{self.space}key"):
             self.declare(key)
 
     def declare(self, key: Element) -> None:
-        name = key.get("yfiles.type", key.get("attr.name"))
+        name = key.get("yfiles.type", key.get("attr.name", key.get("id")))
         kind = "string" if key.get("yfiles.type") else key.get("attr.type", "string")
-        if name is None or kind not in _TYPES:
-            raise self.error(key, "expected a key with an attr.name and a known attr.type.")
+        if name is None:
+            raise self.error(key, "expected a key with an id.")
         self.keys[key.get("id")] = name, kind
         if (default := key.find(f"{self.space}default")) is not None:
             for owner, table in self.defaults.items():
@@ -81,41 +86,46 @@ class _Reader:
 
     def value(self, element: Element, kind: str) -> Any:
         try:
-            return _TYPES[kind](element.text) if element.text else ""
-        except (KeyError, ValueError):
+            return _TYPES.get(kind, str)(text) if (text := element.text) else ""
+        except (KeyError, ValueError, OverflowError):
             fault = f"expected a value of type {kind}, not {element.text!r:.80}."
             raise self.error(element, fault) from None
 
-    def table(self, owner: Element) -> Table:
-        table: Table = {}
-        for data in owner.findall(self.data_tag):
-            if (key := self.keys.get(data.get("key"))) is None:
-                raise self.error(data, f"the key {data.get('key')!r:.80} is not declared.")
-            if len(data):
-                for drawing in data:
-                    table |= _drawn(drawing)
-            else:
-                table[key[0]] = self.value(data, key[1])
-        return table
+    def tables(self, owners: list[Element]) -> list[Table]:
+        "The attributes of each of `owners`."
+        tag, tables = f"{self.space}data", list[Table]()
+        for owner in owners:
+            table: Table = {}
+            tables.append(table)
+            for data in owner.findall(tag) if len(owner) else ():
+                if (key := self.keys.get(data.get("key"))) is None:
+                    raise self.error(data, f"the key {data.get('key')!r:.80} is not declared.")
+                if len(data):
+                    for drawing in data:
+                        table |= _drawn(drawing)
+                else:
+                    table[key[0]] = self.value(data, key[1])
+        return tables
 
-    def links(self, edges: list[Element]) -> Iterator[Link]:
+    def links(self, edges: list[Element]) -> Links:
         "An edge's id is an attribute, unless ids serve to tell parallel edges apart."
-        sources, targets, ids = (
-            [edge.get(name) for edge in edges] for name in ("source", "target", "id")
+        sources, targets, ids, flags = (
+            _each(edges, name) for name in ("source", "target", "id", "directed")
         )
-        keep_ids = any(ids) and len(set(zip(sources, targets, strict=True))) == len(edges)
-        from_yed = any(True for _ in self.root.iter(f"{_YED}Arrows"))
-        for edge, source, target, name in zip(edges, sources, targets, ids, strict=True):
-            if edge.get("directed") in ("false", "0"):
-                ends = f"{source} -- {target}"
+        links = Links(sources, targets, ["->"] * len(edges), self.tables(edges))
+        for edge in compress(edges, flags):
+            if not TRUTH.get(edge.attrib["directed"].lower(), True):
+                ends = f"{edge.get('source')} -- {edge.get('target')}"
                 raise self.error(edge, f"{ends:.200} is {UNDIRECTED}, and cannot be read.")
-            arrow, table = "->", self.table(edge) if len(edge) else {}
-            if from_yed:
-                for arrows in edge.iter(f"{_YED}Arrows"):
-                    arrow = drawn_arrow(arrows.get("source", "none"), arrows.get("target", "none"))
-            if keep_ids and name:
+        if next(self.root.iter(f"{_YED}Arrows"), None) is not None:
+            for place, edge in enumerate(edges):
+                for heads in edge.iter(f"{_YED}Arrows"):
+                    shapes = heads.get("source", "none"), heads.get("target", "none")
+                    links.arrows[place] = drawn_arrow(*shapes)
+        if any(ids) and len(set(zip(sources, targets, strict=True))) == len(edges):
+            for table, name in compress(zip(links.tables, ids, strict=True), ids):
                 table["id"] = name
-            yield source, arrow, target, table
+        return links
 
     def graph(self) -> Element:
         "The file's one graph, which must be directed and have no hyperedges."
@@ -125,29 +135,36 @@ class _Reader:
         if graphs[1:]:
             raise self.error(graphs[1], "a second graph starts; keep one to a file.")
         if graphs[0].get("edgedefault") != "directed":
-            raise FormatError("This GraphML graph is undirected; only a directed one can be read.")
+            flags = set(_each(graphs[0].iter(f"{self.space}edge"), "directed"))
+            if not flags or not flags <= {"true", "1"}:
+                raise FormatError(
+                    "This GraphML graph is undirected; only a directed one can be read."
+                )
         for hyperedge in graphs[0].iter(f"{self.space}hyperedge"):
             raise self.error(hyperedge, "a hyperedge cannot be read.")
         return graphs[0]
 
-# %% ../../nbs/internals/formats/graphml.ipynb #b2c48d43
-def _refuse_strays(
-    reader: _Reader, graph: Element, nodes: list[Element], edges: list[Element]
-) -> None:
-    "Raise unless all `nodes` and `edges` stand in `graph` itself or in one of its groups."
-    space, groups = reader.space, filter(_is_group, nodes)
-    homes = [graph, *(inner for group in groups for inner in group.findall(f"{space}graph"))]
-    for stray in filterfalse(set(chain(*homes)).__contains__, chain(nodes, edges)):
+
+def _each(elements: Iterable[Element], name: str) -> list[Any]:
+    "What each of `elements` has for the XML attribute `name`, or `None`."
+    return list(map(Element.get, elements, repeat(name)))
+
+# %% ../../nbs/internals/formats/graphml.ipynb #0d9050bd
+def _refuse_strays(reader: _Reader, homes: list[Element], members: list[Element]) -> None:
+    "Raise unless all the `members`, which are nodes and edges, stand right inside the `homes`."
+    for stray in filterfalse(set(chain(*homes)).__contains__, members):
         raise reader.error(stray, "part of the graph is outside it, or nested inside a node.")
     for home in homes:
-        for stray in home.findall("node") + home.findall("edge") if space else ():
+        for stray in home.findall("node") + home.findall("edge") if reader.space else ():
             raise reader.error(stray, f"this {stray.tag} is outside GraphML's namespace.")
-        if home.get("edgedefault") == "undirected" and home.findall(f"{space}edge"):
+    for home in homes[1:]:
+        if home.get("edgedefault") == "undirected" and home.findall(f"{reader.space}edge"):
             raise reader.error(home, "this group's edges are undirected, and cannot be read.")
 
 
 def _is_group(node: Element) -> bool:
-    return node.get("yfiles.foldertype") == "group"
+    kind = node.get("yfiles.foldertype")  # a closed group is a "folder"
+    return kind == "group" or (kind == "folder" and node.find("{*}graph/{*}node") is not None)
 
 
 def _names(tables: dict[str, Table]) -> dict[str, str]:
@@ -162,6 +179,7 @@ def _names(tables: dict[str, Table]) -> dict[str, str]:
     return {node: node for node in tables}
 
 
+@collector_paused()
 def parse_graphml(text: str) -> Parts:
     "The parts of the graph in the GraphML `text`."
     reader = _Reader(text)
@@ -172,10 +190,15 @@ def parse_graphml(text: str) -> Parts:
         raise reader.error(nodes[ids.index("")], "expected a node with an id.")
     refuse_repeats(ids)
     edges = list(reader.root.iter(f"{reader.space}edge"))
-    _refuse_strays(reader, graph, nodes, edges)
-    drawn = dict(zip(ids, nodes, strict=True)).items()
-    tables = {name: reader.table(node) if len(node) else {} for name, node in drawn}
-    names = _names({name: tables[name] for name, node in drawn if not _is_group(node)})
+    groups = list(filter(_is_group, compress(nodes, _each(nodes, "yfiles.foldertype"))))
+    inner = [home for group in groups for home in group.findall(f"{reader.space}graph")]
+    _refuse_strays(reader, [graph, *inner], nodes + edges)
+    tables = dict(zip(ids, reader.tables(nodes), strict=True))
+    for table in tables.values():
+        if "SUID" in table:  # in Cytoscape, `selected` says only what was last clicked
+            table.pop("selected", None)
+    boxes = set(_each(groups, "id"))
+    names = _names({name: table for name, table in tables.items() if name not in boxes})
     links = reader.links(edges)
     parts = linked_parts(tables, names, links, reader.defaults["node"], reader.defaults["edge"])
-    return parts | Parts(attributes=reader.table(graph))
+    return parts | Parts(attributes=reader.tables([graph])[0])

@@ -16,7 +16,7 @@ from typing import TypeAlias
 from ..core.errors import FormatError, TooLargeError
 from ..core.limits import MOST_BYTES
 
-# %% ../../nbs/internals/formats/storage.ipynb #d9cb4394
+# %% ../../nbs/internals/formats/storage.ipynb #028e0c61
 FilePath: TypeAlias = str | os.PathLike[str]
 
 
@@ -24,6 +24,8 @@ def file_path(path: FilePath) -> Path:
     "`path` as a `Path`, with `~` spelt out."
     if not isinstance(path, str | os.PathLike):
         raise ValueError(f"Expected the path of a file, not {path!r:.80}.")
+    if isinstance(path, Path) and not str(path).startswith("~"):
+        return path
     return Path(os.path.expanduser(path))
 
 
@@ -31,9 +33,9 @@ def read_text(path: FilePath, encoding: str = "utf-8") -> str:
     "The text of the file at `path`, decompressed if its name ends in `.gz`."
     path = file_path(path)
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else open(path, "rb", 0) as file:
             content = bytearray()
-            while len(content) <= MOST_BYTES and (chunk := file.read(2**18)):
+            while len(content) <= MOST_BYTES and (chunk := file.read(2**16)):
                 content += chunk
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise FormatError(f"{path.name} is not a whole gzip file: {error}.") from None
