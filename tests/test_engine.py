@@ -224,3 +224,12 @@ G = ds.Graph("a -> b -> c")
 print({ds.d_separated(G, "a", "c", ["b"]) for _ in range(50)})
 """
     assert python(program, NUMBA_DISABLE_JIT="1").stdout == "{True}\n"
+
+
+def test_a_networkx_copy_with_hidden_parents_gives_the_same_witnesses():
+    for seed in range(20):
+        G = random_graph(seed, 8, cyclic=seed % 2, bidirected=0.2)
+        digraph, again = G.to_networkx(), ds.Graph(G.to_networkx())
+        for x, y, given in random_queries(G, seed, 5):
+            assert witness(digraph, x, y, given) == witness(again, x, y, given)
+            assert ds.d_connected(digraph, x, given) == ds.d_connected(G, x, given)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Result', 'packed', 'Arrays', 'edge_arrays', 'build_arrays', 'arrays_of']
 
-# %% ../../nbs/internals/engine/arrays.ipynb #8fb9ab21
+# %% ../../nbs/internals/engine/arrays.ipynb #30dc7353
 from array import array
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
@@ -16,8 +16,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.checks import as_graph
-from ..core.digraphs import is_plain_digraph
+from ..core.checks import as_graph, child_lists
+from ..core.digraphs import WithoutHidden, is_digraph, is_plain_digraph
 from ..core.graph import Graph, GraphLike
 from ..core.members import members
 from ..core.names import Edge, Vertex, Vertices
@@ -32,7 +32,7 @@ def packed(index: Mapping[Vertex, int], names: Collection[Vertex]) -> "array[int
     numbers = itemgetter(*names)(index) if len(names) > 1 else [index[name] for name in names]
     return array("I", numbers)
 
-# %% ../../nbs/internals/engine/arrays.ipynb #2040741a
+# %% ../../nbs/internals/engine/arrays.ipynb #33bcc862
 @cache
 def _direct_decide() -> Callable[..., int]:
     return entry_point(decide, blank_memory(0, 0), array("I"), 1, 1)
@@ -45,7 +45,7 @@ class Arrays:
         self, index: Mapping[Vertex, int], tails: "array[int]", heads: "array[int]", hidden: int = 0
     ):
         self.index, self.vertices, self.has_hidden = index, tuple(index), hidden > 0
-        self._objects = np.fromiter(index, object, len(index))
+        self._objects: NDArray[np.object_] | None = None
         self.vertex_count = len(index) + hidden
         self.size = self.vertex_count + len(tails)
         self.memory = blank_memory(self.vertex_count, len(tails))
@@ -79,6 +79,8 @@ class Arrays:
 
     def names(self, numbers: NDArray[np.integer[Any]]) -> list[Vertex]:
         "The vertices with these numbers, leaving out hidden parents."
+        if self._objects is None:
+            self._objects = np.fromiter(self.vertices, object, len(self.vertices))
         if self.has_hidden:
             numbers = numbers[numbers < len(self.vertices)]
         return self._objects[numbers].tolist()  # type: ignore[no-any-return]
@@ -89,14 +91,14 @@ class Arrays:
         rest.difference_update(self.names(numbers))
         return rest
 
-# %% ../../nbs/internals/engine/arrays.ipynb #618b81b7
+# %% ../../nbs/internals/engine/arrays.ipynb #80864eee
 def edge_arrays(index: Mapping[Vertex, int], edges: Sequence[Edge]) -> Arrays:
     "New arrays for these vertices and edges."
     ends = packed(index, list(chain.from_iterable(edges)))
     return Arrays(index, ends[::2], ends[1::2])
 
 
-def _repeated(numbers: range, times: int | list[int]) -> "array[int]":
+def _repeated(numbers: range, times: int | NDArray[np.intp]) -> "array[int]":
     repeated = np.arange(numbers.start, numbers.stop, dtype=np.int32).repeat(times)
     return array("I", repeated.tobytes())
 
@@ -115,8 +117,19 @@ def arrays_of(G: GraphLike) -> Arrays:
     if type(G) is Graph:
         return G._derived.get(build_arrays) or G.derived(build_arrays)
     if is_plain_digraph(G):
-        children_of = dict(G.adjacency())
-        index, lists = dict(zip(children_of, count())), children_of.values()
-        tails = _repeated(range(len(index)), list(map(len, lists)))
-        return Arrays(index, tails, packed(index, list(chain.from_iterable(lists))))
-    return as_graph(G).derived(build_arrays)
+        return _digraph_arrays(child_lists(G), [])
+    if not (is_digraph(G) and isinstance(view := child_lists(G), WithoutHidden)):
+        return as_graph(G).derived(build_arrays)
+    real, hidden = {}, []
+    for vertex, children in view.lists.items():
+        if view.is_hidden(vertex):
+            hidden.append(children)
+        else:
+            real[vertex] = children
+    return _digraph_arrays(real, hidden)
+
+
+def _digraph_arrays(children_of: Mapping[Vertex, Any], hidden: list[Any]) -> Arrays:
+    index, lists = dict(zip(children_of, count())), [*children_of.values(), *hidden]
+    tails = _repeated(range(len(lists)), np.fromiter(map(len, lists), np.intp, len(lists)))
+    return Arrays(index, tails, packed(index, list(chain.from_iterable(lists))), len(hidden))
