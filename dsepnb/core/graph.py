@@ -43,7 +43,7 @@ def _frozen(tables: Mapping[Any, Attributes]) -> Mapping[Any, Attributes]:
 def _joined(first: Mapping[Any, Any] | None, second: Mapping[Any, Any] | None) -> Mapping[Any, Any]:
     return {**first, **second} if first and second else first or second or {}
 
-# %% ../../nbs/internals/core/graph.ipynb #fd2ef1ad
+# %% ../../nbs/internals/core/graph.ipynb #b90f3939
 class Graph:
     """An immutable directed graph. Cycles, loops and bidirected edges are allowed.
 
@@ -90,11 +90,14 @@ class Graph:
             raise ValueError(f"vertices must be a collection of vertices, not {vertices!r:.80}.")
         listed = [vertices] if isinstance(vertices, str) else list(vertices)
         parts = edges.parts() if isinstance(edges, Graph) else source_parts(edges, listed)
-        index, edges, bidirected, ends = structure(
-            chain(listed, parts.get("vertices", ())),
-            parts.get("edges", ()),
-            chain(parts.get("bidirected", ()), bidirected),
-        )
+        if isinstance(edges, Graph) and not listed and type(bidirected) is tuple and not bidirected:
+            index, edges, bidirected, ends = edges.index, edges.edges, edges.bidirected, edges._ends
+        else:
+            index, edges, bidirected, ends = structure(
+                chain(listed, parts.get("vertices", ())),
+                parts.get("edges", ()),
+                chain(parts.get("bidirected", ()), bidirected),
+            )
         vars(self).update(vertices=tuple(index), edges=edges, bidirected=bidirected, index=index)
         vars(self).update(_ends=ends, _derived={})
         marked = zip(MARKS, (latent, exposures, outcomes, adjusted, selected), strict=True)
@@ -167,8 +170,9 @@ class Graph:
 
     def with_hidden_parents(self) -> "Graph":
         "This graph with each bidirected edge spelt out as a latent `Hidden` parent of its ends."
-        if not self.bidirected:
-            return self
+        return self.derived(Graph._spelt_out) if self.bidirected else self
+
+    def _spelt_out(self) -> "Graph":
         hidden = [Hidden(*pair) for pair in self.bidirected]
         forks = [(parent, end) for parent in hidden for end in (parent.first, parent.second)]
         return self.replace(
