@@ -43,7 +43,7 @@ def _frozen(tables: Mapping[Any, Attributes]) -> Mapping[Any, Attributes]:
 def _joined(first: Mapping[Any, Any] | None, second: Mapping[Any, Any] | None) -> Mapping[Any, Any]:
     return {**first, **second} if first and second else first or second or {}
 
-# %% ../../nbs/internals/core/graph.ipynb #b90f3939
+# %% ../../nbs/internals/core/graph.ipynb #2aee3ae9
 class Graph:
     """An immutable directed graph. Cycles, loops and bidirected edges are allowed.
 
@@ -91,13 +91,14 @@ class Graph:
         listed = [vertices] if isinstance(vertices, str) else list(vertices)
         parts = edges.parts() if isinstance(edges, Graph) else source_parts(edges, listed)
         if isinstance(edges, Graph) and not listed and type(bidirected) is tuple and not bidirected:
-            index, edges, bidirected, ends = edges.index, edges.edges, edges.bidirected, edges._ends
+            numbered = edges.index, edges.edges, edges.bidirected, edges._ends
         else:
-            index, edges, bidirected, ends = structure(
+            numbered = structure(
                 chain(listed, parts.get("vertices", ())),
                 parts.get("edges", ()),
                 chain(parts.get("bidirected", ()), bidirected),
             )
+        index, edges, bidirected, ends = numbered
         vars(self).update(vertices=tuple(index), edges=edges, bidirected=bidirected, index=index)
         vars(self).update(_ends=ends, _derived={})
         marked = zip(MARKS, (latent, exposures, outcomes, adjusted, selected), strict=True)
