@@ -6,11 +6,10 @@
 __all__ = ['LARGE_SET', 'BLOCK', 'NAMES_IN_A_CHUNK', 'named_sets', 'packed_query', 'd_separated', 't_separated',
            'd_separated_many']
 
-# %% ../../nbs/internals/engine/queries.ipynb #e9cccf90
+# %% ../../nbs/internals/engine/queries.ipynb #31764481
 from array import array
 from collections.abc import Collection, Iterable
 from itertools import islice
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -51,7 +50,10 @@ def _packed_in_order(arrays: Arrays, vertices: Collection[Vertex]) -> "array[int
     numbers = np.frombuffer(b"".join([packed_query(arrays, block) for block in blocks]), np.int32)
     return array("I", np.sort(numbers).tobytes())
 
-# %% ../../nbs/internals/engine/queries.ipynb #d30e4686
+# %% ../../nbs/internals/engine/queries.ipynb #34ad3e17
+_TWO_ENDS = array("I", [0, 0])  # to copy, which is quicker than to make
+
+
 def d_separated(G: GraphLike, x: Vertices, y: Vertices, given: Vertices = ()) -> bool:
     """Is every path between `x` and `y` blocked by `given`?
 
@@ -69,8 +71,14 @@ def d_separated(G: GraphLike, x: Vertices, y: Vertices, given: Vertices = ()) ->
         and type(W) in arrays.collections
         and len(W) < LARGE_SET
     ):
+        index, query = arrays.index, _TWO_ENDS[:]
         try:
-            query = array("I", itemgetter(x, y, *W)(arrays.index))
+            query[0], query[1] = index[x], index[y]  # type: ignore[index]
+            if len(W) < 8:
+                for vertex in W:
+                    query.append(index[vertex])
+            else:
+                query += packed(index, W)
         except (KeyError, TypeError):
             pass
         else:
