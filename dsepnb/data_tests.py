@@ -29,7 +29,7 @@ def holm(p_values: ArrayLike) -> NDArray[np.float64]:
     p[order] = np.maximum.accumulate(np.arange(m, 0, -1) * p[order])
     return p.clip(max=1)
 
-# %% ../nbs/15_testing_against_data.ipynb #775f1c4c
+# %% ../nbs/15_testing_against_data.ipynb #c38a8ede
 def local_tests(
     G: GraphLike,
     frame: pd.DataFrame,
@@ -52,4 +52,7 @@ def local_tests(
     claims = implied_independencies(G, "pairs") if statements is None else statements
     results = sample.test_all(single_pairs(G, sample, claims))
     corrected = holm(results["p_value"])
-    return results.assign(p_holm=corrected, rejected=corrected <= alpha, note=results.pop("note"))
+    after = len(results.columns) - 1  # the note stays last
+    results.insert(after, "rejected", corrected <= alpha)
+    results.insert(after, "p_holm", corrected)
+    return results

@@ -15,6 +15,7 @@ import dsepnb as ds
 from dsepnb.core.cycles import topological_order
 from dsepnb.data_tests import holm
 from dsepnb.statistics.plot import plot_tests
+from dsepnb.statistics.scales import in_order
 
 PAIR = ds.Graph("x; y")
 FORK = ds.Graph("x <- w -> y")
@@ -158,7 +159,7 @@ AWKWARD = {
 @pytest.mark.parametrize("shape", AWKWARD)
 def test_true_statements_on_awkward_columns_are_seldom_rejected(shape):
     p = on_many_pairs(AWKWARD[shape], 500).p_value
-    assert p.notna().all() and np.mean(p < 0.05) <= 0.09 and np.mean(p < 0.005) <= 0.02
+    assert p.isna().mean() <= 0.02 and np.mean(p < 0.05) <= 0.09 and np.mean(p < 0.005) <= 0.02
 
 
 @pytest.mark.parametrize(
@@ -184,6 +185,82 @@ def test_awkward_columns_keep_their_power(shape):
 def test_normal_columns_keep_the_t_test(strength):
     results = on_many_pairs(lambda u, v, noise: u - v + noise, 500, strength)
     assert np.mean(results.test == "partial correlation") >= 0.97
+
+
+UNFITTABLE = {
+    "corner": lambda u, v, noise: 3 * ((u > 0) & (v > 0)) + noise,
+    "curved border": lambda u, v, noise: 3 * (u > v**2 / 2) + noise,
+    "staircase": lambda u, v, noise: 4 * np.floor(2 * u) + noise,
+    "noiseless waves": lambda u, v, noise: np.sin(3 * u) + noise / 50,
+}
+
+
+def of_fork(x, y, rows=1000, strength=0.0, seed=0, digits=9):
+    rng = np.random.default_rng(seed)
+    u, v, first, second = rng.normal(size=(4, rows))
+    u, v, second = u.round(digits), v.round(digits), strength * first + second
+    return pd.DataFrame({"u": u, "v": v, "x": x(u, v, first), "y": y(u, v, second)})
+
+
+def given_u_and_v(frame, **options):
+    G = ds.Graph(vertices=list(frame))
+    return only(ds.local_tests(G, frame, [("x", "y", ["u", "v"])], **options))
+
+
+def straight(u, v, noise):
+    return u + noise
+
+
+@pytest.mark.parametrize("shape", UNFITTABLE)
+def test_a_pattern_that_cannot_be_fitted_is_untested_unless_one_column_is_free_of_it(shape):
+    child = UNFITTABLE[shape]
+    rows = pd.DataFrame([given_u_and_v(of_fork(child, child, seed=seed)) for seed in range(5)])
+    assert not rows.rejected.any() and rows.note.str.contains("could not be fitted").any()
+    assert given_u_and_v(of_fork(child, straight, strength=0.3)).rejected
+
+
+def test_a_dependence_far_stronger_than_a_missed_pattern_is_rejected():
+    corner = UNFITTABLE["corner"]
+    assert given_u_and_v(of_fork(corner, corner, strength=2)).rejected
+
+
+@pytest.mark.parametrize("curved", [False, True])
+def test_rows_sorted_within_ties_are_not_taken_for_a_pattern(curved):
+    frame = of_fork(straight, straight, rows=400, strength=0.5, digits=1)
+    row, unsorted = (given_u_and_v(rows, curved=curved) for rows in (frame.sort_values("x"), frame))
+    assert row.rejected and row.p_value == pytest.approx(unsorted.p_value, rel=1e-6, abs=0)
+
+
+def test_the_order_of_the_vertices_does_not_count():
+    frame = of_fork(AWKWARD["skewed"], AWKWARD["ordered categories"], rows=60)
+    G = ds.Graph(vertices=[*"yxvu"])
+    turned = only(ds.local_tests(G, frame, [("y", "x", ["v", "u"])]))
+    assert turned.p_value == given_u_and_v(frame).p_value
+
+
+@pytest.mark.filterwarnings("error")
+def test_huge_values_cost_the_others_no_digits():
+    frame = of_fork(straight, straight, rows=300)
+    assert given_u_and_v((frame + 9) * 1e307).p_value == pytest.approx(given_u_and_v(frame).p_value)
+    for name in "ux":
+        large, huge = (frame.replace({name: frame[name][0]}, value) for value in (1e9, 1e300))
+        assert given_u_and_v(huge).p_value == pytest.approx(given_u_and_v(large).p_value, rel=0.01)
+
+
+@pytest.mark.parametrize("curved", [False, True])
+def test_a_small_difference_between_given_columns_is_fitted(curved):
+    frame = of_fork(straight, straight, rows=300)
+    times = frame.assign(v=1e7 * frame.v, u=1e7 * frame.v + frame.u)  # a start and an end
+    expected = given_u_and_v(frame).effect
+    assert given_u_and_v(times, curved=curved).effect == pytest.approx(expected, abs=0.03)
+
+
+def test_order_is_exact_for_values_that_differ_in_their_last_bits():
+    steps = np.random.default_rng(0).integers(-50, 50, 500)
+    values = np.concatenate([1 + steps * 2.0**-52, -1 + steps * 2.0**-52, steps * 5e-324])
+    order, ordered = in_order(values)
+    assert (ordered == np.sort(values)).all() and (values[order] == ordered).all()
+    assert len(set(order)) == len(values)
 
 
 def test_continuous_columns_never_load_numba():

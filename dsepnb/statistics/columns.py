@@ -71,7 +71,7 @@ def find_columns(frame: pd.DataFrame, vertices: Iterable[Vertex]) -> "dict[Verte
         found[vertex] = frame[matches[0]]
     return found
 
-# %% ../../nbs/internals/statistics/columns.ipynb #467eb393
+# %% ../../nbs/internals/statistics/columns.ipynb #6f6044b5
 def _seconds(times: "pd.Series[Any]") -> "pd.Series[Any]":
     return cast("pd.Series[Any]", (times - times.min()).dt.total_seconds())
 
@@ -102,65 +102,81 @@ def _numbers(name: Vertex, text: "pd.Series[Any]") -> "pd.Series[Any] | None":
     return None
 
 
-def _coded(name: Vertex, codes: NDArray[np.intp]) -> Column:
-    "Codes, -1 where missing, renumbered from the rarest value to the commonest."
-    counts = np.bincount(codes + 1, minlength=2)
-    levels = max(1, int(np.count_nonzero(counts[1:])))
+def _coded(name: Vertex, codes: NDArray[np.intp], least: int, size: int) -> Column:
+    "Codes, `size` of them from `least` and less where missing, renumbered with the rarest first."
+    if size <= FEW_VALUES:  # bytes are quicker to count and to look up
+        small = codes.astype(np.uint8) - np.uint8(least % 256)
+        counts = np.array([np.count_nonzero(small == code) for code in range(max(1, size))])
+    else:
+        counts = np.bincount(codes + 1)[1:]
+    levels = max(1, int(np.count_nonzero(counts)))
     if levels > MOST_CATEGORIES:
         raise TooLargeError(
             f"The column {name!r} has {levels:,} categories, and the limit is {MOST_CATEGORIES}: "
             "merge some, or turn it into numbers."
         )
-    ranks = counts[1:].argsort(kind="stable").argsort() - (len(counts) - 1 - levels)
-    return Column(ranks.astype(np.uint8).take(codes), levels, codes >= 0 if counts[0] else None)
+    ranks = (counts.argsort(kind="stable").argsort() - (len(counts) - levels)).astype(np.uint8)
+    if size <= FEW_VALUES:
+        values = np.frombuffer(small.tobytes().translate(ranks.tobytes().ljust(256)), np.uint8)
+    else:
+        values = ranks.take(codes)
+    return Column(values, levels, codes >= least if counts.sum() < len(codes) else None)
+
+
+def _standardised(known: NDArray[np.float64]) -> Column:
+    "Finite numbers, on a scale that loses none of their digits to one huge value."
+    scaled = known / (max(known.max(), -known.min()) or 1)  # so that no sum overflows
+    standard = scaled - scaled.mean()
+    spread, scores = sqrt(standard @ standard / len(known)) or 1, None
+    if long_tailed(standard):
+        scores = normal_scores(scaled)
+        standard = scaled - scaled[np.abs(scores).argmin()]
+    standard *= 1 / spread
+    return Column(standard, 0, None, scores)
 
 
 def _measured(numbers: NDArray[np.float64], categorical: bool | None, name: Vertex) -> Column:
     present = np.isfinite(numbers)
     complete = present.all()
     known = numbers if complete else numbers[present]
-    if categorical is None and len(np.unique(known[:200])) <= FEW_VALUES:
+    if categorical is None and len(set(known[: 3 * FEW_VALUES].tolist())) <= FEW_VALUES:
         distinct = pd.unique(known)
         whole = len(distinct) <= FEW_VALUES and bool((distinct % 1 == 0).all())
         categorical = whole or len(distinct) <= 2
     if categorical or not len(known):
-        return _coded(name, pd.factorize(np.where(present, numbers, np.nan), sort=True)[0])
-    scale = max(known.max(), -known.min()) or 1  # so that squares neither overflow nor vanish
-    standard = known - known.mean()
-    standard /= scale
-    standard /= sqrt(standard @ standard / len(known)) or 1
-    scores = normal_scores(standard) if long_tailed(standard) else None
+        codes, distinct = pd.factorize(np.where(present, numbers, np.nan), sort=True)
+        return _coded(name, codes, 0, len(distinct))
+    column = _standardised(known)
     if complete:
-        return Column(standard, 0, None, scores)
-    places = present.cumsum() - 1  # a row with no value gets its neighbour's, which is never read
-    return Column(standard[places], 0, present, None if scores is None else scores[places])
+        return column
+    # A row with no value gets its neighbour's, which is never read.
+    return column.at(present.cumsum() - 1)._replace(present=present)
 
 
 def read_column(name: Vertex, series: "pd.Series[Any]", categorical: bool | None = None) -> Column:
     "`series` as a `Column`. Unless `categorical` says which kind it is, its values decide."
-    if isinstance(series.dtype, pd.PeriodDtype):
-        series = series.dt.start_time
-    if series.dtype.kind in "mM":
-        series = _seconds(series)
-    if (
-        isinstance(series.dtype, np.dtype)
-        and series.dtype.kind in "bi"
-        and categorical is not False
-    ):
+    dtype = series.dtype
+    if isinstance(dtype, pd.PeriodDtype):
+        return read_column(name, series.dt.start_time, categorical)
+    if dtype.kind in "mM":
+        return read_column(name, _seconds(series), categorical)
+    if isinstance(dtype, np.dtype) and dtype.kind in "bi" and categorical is not False:
         whole = series.to_numpy(np.intp)  # small codes, the usual case, need no search
-        if len(whole) and int(whole.max()) - int(least := whole.min()) < FEW_VALUES:
-            return _coded(name, whole - least)
-    if series.dtype.kind in "biuf":
+        least, most = (int(whole.min()), int(whole.max())) if len(whole) else (0, 0)
+        if most - least < FEW_VALUES:
+            return _coded(name, whole, least, most - least + 1)
+    if dtype.kind in "biuf":
         return _measured(series.to_numpy(float, na_value=np.nan), categorical, name)
     try:
         codes, distinct = pd.factorize(series)
     except TypeError as error:
         raise ValueError(f"The column {name!r} must hold single values ({error}).") from None
-    if categorical is None and isinstance(series.dtype, pd.CategoricalDtype):
+    if categorical is None and isinstance(dtype, pd.CategoricalDtype):
         categorical = True
     text = pd.Series([str(value).strip() or None for value in distinct], dtype=object)
     if not categorical and (numbers := _numbers(name, text)) is not None:
         return _measured(np.append(numbers.to_numpy(float), np.nan)[codes], categorical, name)
     if categorical is False:
         raise ValueError(f"The column {name!r} holds text, so it cannot be continuous.")
-    return _coded(name, np.append(pd.factorize(text, sort=True)[0], -1)[codes])
+    merged, distinct = pd.factorize(text, sort=True)
+    return _coded(name, np.append(merged, -1)[codes], 0, len(distinct))

@@ -4,9 +4,9 @@
 
 # %% auto #0
 __all__ = ['NEGLIGIBLE', 'ROWS_FOR_A_TERM', 'MOST_TERMS', 'MOST_KNOTS', 'MOST_PREDICTORS', 'MOST_STEPS', 'LARGE_STRATUM',
-           'MOST_PARTS', 'whitening', 'times', 'Fit', 'variables', 'Curves', 'Given']
+           'MOST_PARTS', 'whitening', 'orthonormal', 'times', 'Fit', 'variables', 'Curves', 'Given']
 
-# %% ../../nbs/internals/statistics/fits.ipynb #11c947f9
+# %% ../../nbs/internals/statistics/fits.ipynb #d4ccdad8
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import combinations, product
@@ -20,6 +20,7 @@ from ..engine.jit import compiled
 from .columns import Column
 from .counts import Floats, strata
 from .jumps import Axis, quantile_places
+from .neighbours import Tours
 
 NEGLIGIBLE = 1e-11  # a share of a variance that is only rounding error
 ROWS_FOR_A_TERM = 3
@@ -30,12 +31,27 @@ MOST_STEPS = 24
 LARGE_STRATUM = 80  # rows
 MOST_PARTS = 16
 
-# %% ../../nbs/internals/statistics/fits.ipynb #aba400e8
+# %% ../../nbs/internals/statistics/fits.ipynb #f31897d6
 def whitening(products: Floats, rows: int) -> Floats:
     "The combinations that make orthonormal the variables with these inner products."
     spreads, directions = np.linalg.eigh(products)
     kept = spreads > NEGLIGIBLE * rows
     return np.asarray((directions[:, kept] / np.sqrt(spreads[kept])).T)
+
+
+def orthonormal(variables: Sequence[Floats], rows: int) -> Floats:
+    "A constant, then what is new in each of `variables`, however little, scaled to length 1."
+    basis, count = np.empty((1 + len(variables), rows)), 1
+    basis[0] = rows**-0.5
+    for variable in variables:
+        new = np.dot(basis[:count] @ variable, basis[:count], out=basis[count])
+        np.subtract(variable, new, out=new)
+        if new @ new < 1e-4 * rows:  # so little is left that rounding errors matter
+            new -= basis[:count] @ new @ basis[:count]
+        if (size := new @ new) > NEGLIGIBLE**2 * rows:
+            new *= size**-0.5
+            count += 1
+    return basis[:count]
 
 
 def times(left: Floats, right: Floats) -> Floats:
@@ -55,6 +71,7 @@ class Fit:
         self._sizes, self._starts = sizes, sizes.cumsum() - sizes
         self._terms = np.empty((most, sizes.sum()))  # rows that are never written take no memory
         self._means, self._products = np.empty((most, len(sizes))), np.empty((most, most))
+        self._roots: dict[int, Floats] = {}  # the whitening of the first so many terms
         self.used = self._known = 0
 
     def centred(self, variables: Floats, out: Floats | None = None) -> Floats:
@@ -65,10 +82,15 @@ class Fit:
     def _by_row(self, means: Floats) -> Floats:
         return means.repeat(self._sizes, axis=1) if len(self._sizes) > 1 else means
 
+    @property
+    def room(self) -> int:
+        "How many more terms there may be."
+        return len(self._terms) - self.used
+
     def _claim(self, count: int, spare: int) -> Floats:
         "A place for `count` terms, or for none unless that leaves room for `spare` more."
         start = self.used
-        if start + count + spare <= len(self._terms):
+        if count + spare <= self.room:
             self.used += count
         return self._terms[start : self.used]
 
@@ -89,6 +111,7 @@ class Fit:
     def keep(self, count: int) -> None:
         "Drop all but the first `count` terms."
         self.used, self._known = count, min(count, self._known)
+        self._roots = {used: root for used, root in self._roots.items() if used <= count}
 
     def _slopes(self, covariances: Floats) -> tuple[Floats, int]:
         "The slopes of variables with these inner products with the terms, and the terms' rank."
@@ -100,10 +123,12 @@ class Fit:
             products[old:, old:] = terms[old:] @ terms[old:].T
             products[:, old:] -= (means * self._sizes) @ means[old:].T
             products[old:, :old], self._known = products[:old, old:].T, new
-        sizes = np.sqrt(products.diagonal() + np.square(means) @ self._sizes)[:, np.newaxis]
-        scales = 1 / np.where(sizes > 0, sizes, np.inf)
-        inverse_root = whitening(scales * products * scales.T, 1) * scales.T
-        return (inverse_root @ covariances).T @ inverse_root, len(inverse_root)
+        if new not in self._roots:
+            sizes = np.sqrt(products.diagonal() + np.square(means) @ self._sizes)[:, np.newaxis]
+            scales = 1 / np.where(sizes > 0, sizes, np.inf)
+            self._roots[new] = whitening(scales * products * scales.T, 1) * scales.T
+        root = self._roots[new]
+        return (root @ covariances).T @ root, len(root)
 
     def remove(self, centred: Floats) -> int:
         "Take from centred variables what the terms predict; give the degrees of freedom left."
@@ -132,7 +157,7 @@ class Fit:
         self.keep(used)
         return float(gain)
 
-# %% ../../nbs/internals/statistics/fits.ipynb #841988a1
+# %% ../../nbs/internals/statistics/fits.ipynb #23948622
 def variables(column: Column) -> NDArray[Any]:
     "The column itself, or an indicator for each category but the commonest."
     if not column.levels:
@@ -162,18 +187,19 @@ class Curves:
         self._knots = 1 + min(MOST_KNOTS, int(self.rows**0.25))
         room = min(MOST_TERMS, (self.rows - len(sizes)) // ROWS_FOR_A_TERM) * bool(self._measured)
         self.fit = Fit(sizes, len(self._measured) + room)
-        self.fit.add(self._numbers[: len(self._measured)])
+        self.fit.add(orthonormal(self._measured, self.rows)[1:])
         self._predicts = len(self._measured) + len(self._indicators) > 1
         spare = 2 + 2 * self._knots * self._predicts
         if room:
             self._add_curves(min(spare, room // 3))
         self._shared = self.fit.used
+        self.steps = 0  # in the latest fit; `MOST_STEPS` if it had no room for all it needed
         self._predictor_axes: list[Axis] = []
         self._waiting: list[Floats] = []  # predictors to search along, one more after each step
 
     def _add_curves(self, spare: int) -> None:
         self.fit.add(self._numbers[len(self._measured) :], spare)
-        for axis in self._axes:
+        for axis in self.axes:
             self.fit.add_bends(axis.values, axis.sorted, self._knots, spare)
         for scores in self._numbers[len(self._measured) :]:
             self.fit.add_bends(scores, np.sort(scores), self._knots, spare)
@@ -183,7 +209,8 @@ class Curves:
             self.fit.add(block * number, spare)
 
     @cached_property
-    def _axes(self) -> list[Axis]:
+    def axes(self) -> list[Axis]:
+        "The continuous columns, each in order."
         return [Axis(values) for values in self._measured]
 
     def unexplained(self, targets: Floats) -> Floats:
@@ -194,7 +221,7 @@ class Curves:
     def start(self, targets: Floats, split: int) -> None:
         "Drop the last statement's terms, and add bends in the linear predictors of `targets`."
         self.fit.keep(self._shared)
-        self._predictor_axes, self._waiting = [], []
+        self._predictor_axes, self._waiting, self.steps = [], [], 0
         if self._predicts and len(targets) <= MOST_PREDICTORS:
             plain, products = self._plain
             slopes = np.linalg.lstsq(products, times(targets, plain.T).T, NEGLIGIBLE)[0].T
@@ -219,21 +246,29 @@ class Curves:
         bar = 2.5 + 1.2 * log(self.rows)  # low, since a needless step costs little
         if self._waiting:
             self._predictor_axes.append(Axis(self._waiting.pop()))
-        best, found = 0.0, None
-        for axis in self._axes + self._predictor_axes:
-            score, window, roughness = axis.scan(residual)
-            if score > best and (score > bar or roughness > 1):
-                best, found = score, (axis.values, axis.place(residual, window))
-        if found is None:
+        scans = [(*axis.scan(residual), axis) for axis in self.axes + self._predictor_axes]
+        found = [scan for scan in scans if scan[0] > bar or scan[2] > 1]
+        if not found:
             return False
-        values, place = found
-        beyond = np.maximum(values - place, 0)
-        step, turn = np.array([values >= place], float), np.array([beyond, beyond**2])
+        if not self.fit.room:
+            self.steps = MOST_STEPS if self.steps else 0
+            return False
+        # A jump along one axis shows, blurred, along a similar one. Only fitting tells them apart.
+        choices = []
+        for _, window, _, axis in sorted(found, key=lambda scan: -scan[0])[:3]:
+            beyond = axis.values - axis.place(residual, window)
+            step = np.array([beyond >= 0], float)
+            choices.append((self.fit.gain(step, residual), step, beyond))
+        gain, step, beyond = max(choices, key=lambda choice: choice[0])
         # A sharp turn looks like a jump too. Its second term must earn its place.
-        turns = self.fit.gain(turn, residual) > self.fit.gain(step, residual) + 3
+        turn = np.maximum(beyond, 0) * [np.ones(self.rows), beyond]
+        turns = self.fit.gain(turn, residual) > gain + 3
+        if not turns and gain < 1e-6:  # the fit has this step already
+            return False
+        self.steps += 1
         return self.fit.add(turn if turns else step)
 
-# %% ../../nbs/internals/statistics/fits.ipynb #7c6ebecc
+# %% ../../nbs/internals/statistics/fits.ipynb #289f6cab
 class Given:
     "The given columns, with no missing value, divided into parts that are fitted separately."
 
@@ -256,3 +291,8 @@ class Given:
             if len(part):
                 span = slice(start, start := start + part.sum())
                 self.parts.append((span, Curves([column.at(span) for column in given], part)))
+
+    @cached_property
+    def tours(self) -> Tours:
+        "Ways through the rows, part by part, from neighbour to neighbour."
+        return Tours([curves.axes for _, curves in self.parts])

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Statement', 'LEAST_ROWS', 'SOME_DOUBT', 'GRAVE_DOUBT', 'Sample']
 
-# %% ../../nbs/internals/statistics/sample.ipynb #5abd9361
+# %% ../../nbs/internals/statistics/sample.ipynb #4e660946
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import cast
@@ -17,18 +17,18 @@ from tqdm.auto import tqdm
 
 from ..core.names import Vertex, count_of
 from .columns import find_columns, read_column
-from .counts import compile_kernels, g_test
+from .counts import Floats, compile_kernels, g_test
 from .fits import Given
 from .jumps import Axis
 from .lines import Lines
-from .outcome import TOO_FEW_ROWS, Outcome
-from .residuals import residual_test
+from .outcome import POOR_FIT, TOO_FEW_ROWS, Outcome
+from .residuals import residual_test, target
 
 Statement = tuple[Vertex, Vertex, tuple[Vertex, ...]]
 LEAST_ROWS = 5
 SOME_DOUBT, GRAVE_DOUBT = 0.9, 2
 
-# %% ../../nbs/internals/statistics/sample.ipynb #4318d4a0
+# %% ../../nbs/internals/statistics/sample.ipynb #fe059df3
 class _Rows:
     "The rows that have all of a statement's values, and its given columns on those rows."
 
@@ -38,6 +38,7 @@ class _Rows:
         self._kept = np.flatnonzero(np.logical_and.reduce(masks)) if masks else None
         self.count = sample.size if self._kept is None else len(self._kept)
         self._columns = [sample.columns[name].at(self._kept) for name in given]
+        self._targets: dict[Vertex, Floats] = {}
 
     @cached_property
     def _curves(self) -> Given:
@@ -51,6 +52,20 @@ class _Rows:
                 shared[name] = Axis(np.asarray(column.values, float))
         return Lines([shared[name] for name in self._given], self.count)
 
+    def _target(self, name: Vertex) -> Floats:
+        if name in self._targets:
+            return self._targets[name]
+        column = self._sample.columns[name].at(self._kept)
+        variables = target(column, self._curves)
+        if column.scores is not None:  # its scale took a fit to choose
+            self._targets[name] = variables
+        return variables
+
+    def _residual_test(self, x: Vertex, y: Vertex) -> Outcome:
+        # Where the rows cannot bear every term, the order counts. So the graph does not set it.
+        first, second = sorted((x, y), key=str)
+        return residual_test(self._target(first), self._target(second), self._curves)
+
     def test(self, x: Vertex, y: Vertex) -> Outcome:
         "The outcome of the test that suits these columns."
         if self.count < LEAST_ROWS:
@@ -63,15 +78,15 @@ class _Rows:
         if all(levels := [column.levels for column in columns]):
             return g_test(np.array([column.values for column in columns]), np.array(levels))
         if not self._sample.linear or any(column.scores is not None for column in columns):
-            return residual_test(first, second, self._curves)
+            return self._residual_test(x, y)
         straight, doubt = self._lines.test(first.values, second.values)
         if doubt < (SOME_DOUBT if straight.p_value < 0.1 else GRAVE_DOUBT):
             return straight
-        curved = residual_test(first, second, self._curves)
-        contradicted = curved.p_value > max(1.5 * straight.p_value, 0.005)
+        curved = self._residual_test(x, y)
+        contradicted = curved is POOR_FIT or curved.p_value > max(1.5 * straight.p_value, 0.005)
         return curved if contradicted or doubt >= GRAVE_DOUBT else straight
 
-# %% ../../nbs/internals/statistics/sample.ipynb #4757435e
+# %% ../../nbs/internals/statistics/sample.ipynb #2a77fb83
 class Sample:
     "The columns of `frame` for `vertices`. `categorical` says of any vertex which kind it is."
 
@@ -96,7 +111,7 @@ class Sample:
             key = given, frozenset(gappy.intersection((x, y, *given)))
             groups.setdefault(key, []).append(place)
         for (given, with_gaps), places in groups.items():
-            rows = _Rows(self, given, with_gaps)
+            rows = _Rows(self, sorted(given, key=str), with_gaps)
             for place in places:
                 yield place, rows.count, rows.test(*statements[place][:2])
 
