@@ -3,6 +3,7 @@
 import io
 import subprocess
 import sys
+import tracemalloc
 from functools import cache
 
 import numpy as np
@@ -261,6 +262,16 @@ def test_order_is_exact_for_values_that_differ_in_their_last_bits():
     order, ordered = in_order(values)
     assert (ordered == np.sort(values)).all() and (values[order] == ordered).all()
     assert len(set(order)) == len(values)
+
+
+def test_a_given_column_of_many_categories_needs_no_array_for_each():
+    frame = of_fork(straight, straight, rows=20_000).assign(v=np.arange(20_000) % 250)
+    given_u_and_v(frame.head(1000), categorical="v")  # loads numba
+    tracemalloc.start()
+    row = given_u_and_v(frame, categorical="v")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert row.test == "residual correlation" and peak < 250 * 8 * len(frame)
 
 
 def test_continuous_columns_never_load_numba():

@@ -23,7 +23,7 @@ Floats = NDArray[np.float64]
 LARGE_COUNT = 10
 UNLIKELY = 1e-7
 
-# %% ../../nbs/internals/statistics/counts.ipynb #db6dae64
+# %% ../../nbs/internals/statistics/counts.ipynb #cfb3aab7
 @lru_cache(maxsize=4)
 def _logarithms(bits: int) -> Floats:
     "log k! and k log k, for each k of at most `bits` bits."
@@ -37,49 +37,42 @@ def _add_count(sums: Floats, logs: Floats, count: int, sign: int) -> None:
     sums[4] -= sign * logs[0, count]
 
 
-def _add_piece(sums: Floats, logs: Floats, cell: int, row: int, column: int, total: int) -> None:
-    "Add the three cumulants of one 2 by 2 table's G to `sums`."
-    if total in (2 * row, 2 * column) and cell * total != row * column:
-        sums[4] += log(2)  # the mirror image of this table has the same G and probability
+def _cumulants(logs: Floats, row: int, column: int, total: int) -> tuple[float, float, float]:
+    "Three cumulants of the G of a 2 by 2 table with these margins. `logs` holds k log k."
+    # Unlike `/`, np.divide cannot raise, which lets numba drop its reference counts.
     row, column = min(row, total - row), min(column, total - column)
-    expected = row * column / total
-    if expected >= LARGE_COUNT:
-        rows, columns = (
-            total / row + total / (total - row),
-            total / column + total / (total - column),
-        )
-        mean = 1 + (rows - 1) * (columns - 1) / (6 * total)
+    if row * column >= LARGE_COUNT * total:
+        rows = np.divide(total * total, row * (total - row))
+        columns = np.divide(total * total, column * (total - column))
+        mean = 1 + np.divide((rows - 1) * (columns - 1), 6 * total)
         square, cube = 3 * mean**2, 15 * mean**3
     else:
-        mean = square = cube = 0.0
-        rest = total - row - column
-        ways = logs[0, total - row] + logs[0, total - column] - logs[0, total] - logs[0, rest]
-        chance = exp(ways)  # of a count of 0, and each count's gives the next
-        fixed = logs[1, total] - logs[1, total - row] - logs[1, total - column]
-        fixed -= logs[1, row] + logs[1, column]
+        weights = mean = square = cube = 0.0
+        weight, rest = 1.0, total - row - column  # a count's chance, over that of a count of 0
+        fixed = logs[total] - logs[total - row] - logs[total - column] - logs[row] - logs[column]
         for count in range(min(row, column) + 1):
-            others = logs[1, row - count] + logs[1, column - count] + logs[1, rest + count]
-            value = 2 * (fixed + logs[1, count] + others)
-            mean += chance * value
-            square += chance * value**2
-            cube += chance * value**3
-            chance *= (row - count) * (column - count) / ((count + 1) * (rest + count + 1))
-            if count > expected and chance < UNLIKELY * square:
+            others = logs[row - count] + logs[column - count] + logs[rest + count]
+            value = 2 * (fixed + logs[count] + others)
+            weights += weight
+            mean += weight * value
+            square += weight * value**2
+            cube += weight * value**3
+            weight *= np.divide((row - count) * (column - count), (count + 1) * (rest + count + 1))
+            if count * total > row * column and weight < UNLIKELY * square:
                 break
-    sums[1] += mean
-    sums[2] += square - mean**2
-    sums[3] += cube - 3 * mean * square + 2 * mean**3
+        share = np.divide(1, weights)
+        mean, square, cube = mean * share, square * share, cube * share
+    return mean, square - mean**2, cube - 3 * mean * square + 2 * mean**3
 
 
 def _add_table(sums: Floats, logs: Floats, table: Integers, below: Integers) -> None:
     "Add each piece of `table`, and leave it all zero. `below` is zero before and after."
-    total = 0
+    total, logs_of_powers = 0, logs[1]
     for cells in table:
         for place, cell in enumerate(cells):
             below[place] += cell
             total += cell
-            if cell > 1:
-                _add_count(sums, logs, cell, 1)
+            _add_count(sums, logs, cell, 1)
     _add_count(sums, logs, total, 1)
     for column in below:
         _add_count(sums, logs, column, -1)
@@ -90,7 +83,10 @@ def _add_table(sums: Floats, logs: Floats, table: Integers, below: Integers) -> 
         for place in range(len(cells) if row else 0):
             cell, column = cells[place], below[place]
             if 0 < row < block and 0 < column < block:
-                _add_piece(sums, logs, cell, row, column, block)
+                mean, variance, third = _cumulants(logs_of_powers, row, column, block)
+                sums[1], sums[2], sums[3] = sums[1] + mean, sums[2] + variance, sums[3] + third
+                if block in (2 * row, 2 * column) and cell * block != row * column:
+                    sums[4] += log(2)  # this piece's mirror image has the same G and probability
             row, block = row - cell, block - column
             below[place], cells[place] = column - cell, 0
 

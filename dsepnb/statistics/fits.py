@@ -6,7 +6,7 @@
 __all__ = ['NEGLIGIBLE', 'ROWS_FOR_A_TERM', 'MOST_TERMS', 'MOST_KNOTS', 'MOST_PREDICTORS', 'MOST_STEPS', 'LARGE_STRATUM',
            'MOST_PARTS', 'whitening', 'orthonormal', 'times', 'Fit', 'variables', 'Curves', 'Given']
 
-# %% ../../nbs/internals/statistics/fits.ipynb #d4ccdad8
+# %% ../../nbs/internals/statistics/fits.ipynb #48fdb30d
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import combinations, product
@@ -21,6 +21,7 @@ from .columns import Column
 from .counts import Floats, strata
 from .jumps import Axis, quantile_places
 from .neighbours import Tours
+from .predictors import PlainTerms
 
 NEGLIGIBLE = 1e-11  # a share of a variance that is only rounding error
 ROWS_FOR_A_TERM = 3
@@ -157,7 +158,7 @@ class Fit:
         self.keep(used)
         return float(gain)
 
-# %% ../../nbs/internals/statistics/fits.ipynb #23948622
+# %% ../../nbs/internals/statistics/fits.ipynb #94d2fd47
 def variables(column: Column) -> NDArray[Any]:
     "The column itself, or an indicator for each category but the commonest."
     if not column.levels:
@@ -183,12 +184,12 @@ class Curves:
         scores = [column.scores for column in given if column.scores is not None]
         self._numbers = np.array(self._measured + scores).reshape(-1, self.rows)
         several = self._measured and len(sizes) > 1
-        self._indicators = [variables(column) for column in given if column.levels and several]
+        self._categories = [column for column in given if column.levels > 1 and several]
         self._knots = 1 + min(MOST_KNOTS, int(self.rows**0.25))
         room = min(MOST_TERMS, (self.rows - len(sizes)) // ROWS_FOR_A_TERM) * bool(self._measured)
         self.fit = Fit(sizes, len(self._measured) + room)
         self.fit.add(orthonormal(self._measured, self.rows)[1:])
-        self._predicts = len(self._measured) + len(self._indicators) > 1
+        self._predicts = len(self._measured) + len(self._categories) > 1
         spare = 2 + 2 * self._knots * self._predicts
         if room:
             self._add_curves(min(spare, room // 3))
@@ -205,8 +206,9 @@ class Curves:
             self.fit.add_bends(scores, np.sort(scores), self._knots, spare)
         for first, second in combinations(self._numbers, 2):
             self.fit.add(np.atleast_2d(first * second), spare)
-        for block, number in product(self._indicators, self._numbers):
-            self.fit.add(block * number, spare)
+        for column, number in product(self._categories, self._numbers):
+            if column.levels - 1 + spare <= self.fit.room:
+                self.fit.add(variables(column) * number)
 
     @cached_property
     def axes(self) -> list[Axis]:
@@ -223,11 +225,11 @@ class Curves:
         self.fit.keep(self._shared)
         self._predictor_axes, self._waiting, self.steps = [], [], 0
         if self._predicts and len(targets) <= MOST_PREDICTORS:
-            plain, products = self._plain
-            slopes = np.linalg.lstsq(products, times(targets, plain.T).T, NEGLIGIBLE)[0].T
+            products = self._plain.products
+            slopes = np.linalg.lstsq(products, self._plain.covariances(targets).T, NEGLIGIBLE)[0].T
             sides = np.split(slopes, [split])
             slopes = np.vstack([_distinct(side, products, self.rows) for side in sides])
-            predictors = times(slopes, plain)
+            predictors = self._plain.predictors(slopes)
             for predictor in predictors:
                 self.fit.add_bends(predictor, np.sort(predictor), self._knots, 2)
             if len(self._measured) > 1:
@@ -235,11 +237,8 @@ class Curves:
                 self._waiting = [predictors[place] for place in strongest]
 
     @cached_property
-    def _plain(self) -> tuple[Floats, Floats]:
-        "The terms of a linear predictor, centred, and their inner products."
-        plain = np.vstack([self._numbers, *self._indicators])
-        plain -= plain.mean(axis=1, keepdims=True)
-        return plain, plain @ plain.T
+    def _plain(self) -> PlainTerms:
+        return PlainTerms(self._numbers, self._categories)
 
     def add_step(self, residual: Floats) -> bool:
         "Fit the clearest jump in `residual`, whose mean square is 1, if there is one."

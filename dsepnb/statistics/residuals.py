@@ -95,7 +95,14 @@ def target(column: Column, given: Given) -> Floats:
         return np.asarray(both[:1] * sqrt(both.shape[1] / spreads[0]))
     return variables(column)
 
-# %% ../../nbs/internals/statistics/residuals.ipynb #243ca4e1
+# %% ../../nbs/internals/statistics/residuals.ipynb #9e683749
+def _whitened(side: Floats) -> Floats:
+    "Orthonormal combinations of these variables, written over them."
+    weights = whitening(times(side, side.T), side.shape[1])
+    side[: len(weights)] = times(weights, side)
+    return side[: len(weights)]
+
+
 def _echoes(left: Floats, right: Floats, freedom: int, given: Given) -> bool:
     "Could a missed pattern account for the correlation of these orthonormal residuals?"
     of_left, _, of_right = np.linalg.svd(times(left, right.T), full_matrices=False)
@@ -108,10 +115,7 @@ def residual_test(first: Floats, second: Floats, given: Given) -> Outcome:
     freedom, steps = _remove_given(residuals, len(first), given)
     if freedom < len(residuals) + LEAST_FREEDOM - 1:
         return TOO_FEW_ROWS
-    left, right = (
-        times(whitening(times(side, side.T), side.shape[1]), side)
-        for side in (residuals[: len(first)], residuals[len(first) :])
-    )
+    left, right = (_whitened(side) for side in np.split(residuals, [len(first)]))
     fewer, more = sorted([len(left), len(right)])
     if not fewer:
         return DETERMINED
@@ -121,5 +125,5 @@ def residual_test(first: Floats, second: Floats, given: Given) -> Outcome:
     fragile = steps >= MANY_STEPS and p_value > exp(-2 * steps)
     if p_value < SMALL_P and (fragile or _echoes(left, right, freedom, given)):
         return POOR_FIT
-    sign = np.sign(residuals[0] @ residuals[1]) if first.dtype == second.dtype == float else 1
+    sign = np.sign(left[0] @ right[0]) if first.dtype == second.dtype == float else 1
     return Outcome("residual correlation", float(sign * sqrt(share)), float(p_value))
