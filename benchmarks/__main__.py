@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from statistics import geometric_mean
 
+import dsepnb as ds
 from benchmarks.harness import Race, Reading, run
 
 FOLDER = Path(__file__).resolve().parent
@@ -76,6 +77,7 @@ def main() -> None:
         parser.error(f"there is no area {unknown[0]}")
     if arguments.write and arguments.only:
         parser.error("--write needs whole areas")
+    ds.d_separated_many(ds.Graph([(0, 1)]), [(0, 1, [])])  # loads numba, so small calls use it too
     for area in arguments.areas or AREAS:
         section = run_area(area, arguments.only)
         if arguments.write:

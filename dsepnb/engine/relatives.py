@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['Lists', 'Direction', 'MANY', 'one_step', 'bidirected_edges', 'many_steps', 'has_cycle']
 
-# %% ../../nbs/internals/engine/relatives.ipynb #3f9d303c
-from collections.abc import Callable, Collection, Mapping, Set
+# %% ../../nbs/internals/engine/relatives.ipynb #f7d4e53a
+from collections.abc import Callable, Collection, Mapping
 from itertools import filterfalse
 from typing import TypeAlias
 
@@ -35,23 +35,23 @@ def bidirected_edges(G: GraphLike) -> tuple[Edge, ...]:
     "The bidirected edges of `G`. A `DiGraph` has none unless `Graph.to_networkx` made it."
     return () if type(G) is not Graph and is_plain_digraph(G) else as_graph(G).bidirected
 
-# %% ../../nbs/internals/engine/relatives.ipynb #1f0309da
+# %% ../../nbs/internals/engine/relatives.ipynb #2375ab92
 MANY = 32
 
 
 def many_steps(
-    G: GraphLike, start: Vertices, along: Direction, avoiding: Set[Vertex] = frozenset()
+    G: GraphLike, start: Vertices, along: Direction, avoiding: Collection[Vertex] = ()
 ) -> set[Vertex]:
     "The vertices that one step or more leads to from `start`, never stepping onto `avoiding`."
     lists = along(G)
-    found: set[Vertex] = set()
+    found = {*avoiding}
     newest = members(lists, start)
     while newest:
         if len(newest) < MANY:
             waiting = iter(newest)
             for vertex in waiting:
                 for neighbour in lists[vertex]:
-                    if neighbour not in found and neighbour not in avoiding:
+                    if neighbour not in found:
                         found.add(neighbour)
                         newest.append(neighbour)
                 if len(newest) > 2 * MANY:
@@ -66,10 +66,10 @@ def many_steps(
             back, level = (child_lists if along is parent_lists else parent_lists)(G), set(newest)
             left = filterfalse(found.__contains__, lists)
             beside = {vertex for vertex in left if not level.isdisjoint(back[vertex])}
-        if avoiding:
-            beside = beside - avoiding
         found |= beside
         newest = list(beside)
+    if avoiding:
+        found.difference_update(avoiding)
     return found
 
 # %% ../../nbs/internals/engine/relatives.ipynb #4737b786
