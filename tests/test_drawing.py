@@ -287,10 +287,11 @@ def test_the_axes_of_a_picture_still_have_ticks_when_asked():
 
 
 def test_a_notebook_shows_the_saved_picture_on_pure_white():
-    for figure in (draw(ds.examples.asia, "smoke", "dysp"), panels(2)[0], Picture((1, 1))):
+    plots = panels(2, size=(3, 2.5))[0]  # whole pixels, or matplotlib 3.9 may move a tick's label
+    for figure in (draw(ds.examples.asia, "smoke", "dysp"), plots, Picture((1, 1))):
         saved, dpi = BytesIO(), figure.dpi
         figure.savefig(saved, format="png", dpi=192)
         exact = np.asarray(Image.open(saved).convert("RGB"), int)
         shown = np.asarray(Image.open(BytesIO(png(figure))).convert("RGB"), int)
         assert abs(shown - exact).mean() < 0.5 and figure.dpi == dpi
-        assert (shown[(exact == 255).all(axis=2)] == 255).mean() > 0.999  # a label may shift
+        assert (shown[(exact == 255).all(axis=2)] == 255).all()

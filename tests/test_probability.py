@@ -469,3 +469,12 @@ def test_a_long_entangled_query_is_refused_at_once():
 
 def test_a_probability_too_small_for_floats_is_not_shown_as_zero():
     assert "≈ 1e-400" in repr(Distribution("a", {0: 1, 1: Fraction(1, 10**400)}))
+
+
+def test_the_names_in_pickles_of_the_first_release_still_rebuild():
+    network = ragged_network(0)
+    joint = network.joint()
+    rebuild = pickle.loads(b"\x80\x04cdsepnb.probability.network\nBayesianNetwork._of\n.")
+    assert rebuild(network.graph, dict(network.tables)).joint() == joint
+    rebuild = pickle.loads(b"\x80\x04cdsepnb.probability.distribution\nDistribution._from_cells\n.")
+    assert rebuild(dict(joint.states), joint._codes, joint._weights) == joint
