@@ -52,6 +52,11 @@ class Reading:
         return (self.peers[peer] if peer else min(self.peers.values())) / self.ours
 
 
+def each(function, queries):
+    """The answers of `function` to `queries`, one call for each."""
+    return [function(*query) for query in queries]
+
+
 def timed(job: Callable[[], object], repeats: int = 1) -> tuple[float, object]:
     """The processor time of one call of `job`, and its answer."""
     started = time.process_time()
@@ -92,5 +97,5 @@ def run(race: Race) -> Reading:
                 spent[name] += seconds * repeats
     peak = peak_bytes(race.ours)
     gc.unfreeze()
-    each = {name: seconds / race.count for name, seconds in best.items()}
-    return Reading(race.feature, race.workload, each.pop("dsepnb"), each, peak)
+    times = {name: seconds / race.count for name, seconds in best.items()}
+    return Reading(race.feature, race.workload, times.pop("dsepnb"), times, peak)

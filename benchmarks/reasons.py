@@ -8,7 +8,7 @@ import networkx as nx
 import numpy as np
 
 import dsepnb as ds
-from benchmarks.harness import Race
+from benchmarks.harness import Race, each
 from benchmarks.inputs import bif_files, shapes
 from benchmarks.separation import cifly_reach, queries_on
 
@@ -18,10 +18,6 @@ def graphs():
     yield from ((name, ds.read_graph(files[name])) for name in ("alarm", "munin") if name in files)
     for size in 1_000, 10_000, 100_000:
         yield from shapes(size).items()
-
-
-def each(function, queries):
-    return [function(*query) for query in queries]
 
 
 def races_on(name, G):

@@ -17,7 +17,7 @@ import networkx as nx
 import pyagrum
 
 import dsepnb as ds
-from benchmarks.harness import Race
+from benchmarks.harness import Race, each
 from benchmarks.inputs import bif_files, random_edges, shapes
 from dsepnb import adjustment, implications
 
@@ -57,10 +57,6 @@ def networkx_minimum(digraph, x, y):
         digraph.subgraph({x, y} | nx.ancestors(digraph, x) | nx.ancestors(digraph, y))
     )
     return nx.minimum_node_cut(moral, x, y) if nx.has_path(moral, x, y) else set()
-
-
-def each(function, queries):
-    return [function(*query) for query in queries]
 
 
 def pairs_on(G, count):

@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['FONT', 'FONT_SIZE', 'LINE_HEIGHT', 'families', 'label', 'labels', 'text_size']
 
-# %% ../../nbs/internals/drawing/labels.ipynb #d263c22a
+# %% ../../nbs/internals/drawing/labels.ipynb #13400e4f
 from collections.abc import Collection
 from functools import cache
 from textwrap import wrap
 
 from matplotlib.font_manager import findfont, fontManager, get_font
 
-from ..core.names import Vertex
+from ..core.names import Vertex, shown_names
 
 # %% ../../nbs/internals/drawing/labels.ipynb #f0c5ac7f
 FONT = "DejaVu Sans"
@@ -47,7 +47,7 @@ def families(text: str) -> list[str]:
     "The font families that `text` needs."
     return list(dict.fromkeys([FONT, *(_glyph(letter)[0] for letter in text if letter != "\n")]))
 
-# %% ../../nbs/internals/drawing/labels.ipynb #0fb20eaa
+# %% ../../nbs/internals/drawing/labels.ipynb #98285419
 def label(name: object, width: int = 24) -> str:
     "The whole of `name`, with a long one broken into lines of about `width` characters."
     text = str(name)
@@ -58,9 +58,8 @@ def label(name: object, width: int = 24) -> str:
 
 
 def labels(vertices: Collection[Vertex]) -> dict[Vertex, str]:
-    'The label of each vertex. Beside the vertex 1, the name "1" is shown in quotation marks.'
-    taken = {str(vertex) for vertex in vertices if not isinstance(vertex, str)}
-    return {vertex: label(repr(vertex) if vertex in taken else vertex) for vertex in vertices}
+    "The label of each vertex."
+    return {vertex: label(name) for vertex, name in shown_names(vertices).items()}
 
 
 def text_size(text: str, size: float = FONT_SIZE) -> tuple[float, float]:

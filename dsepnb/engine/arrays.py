@@ -91,7 +91,7 @@ class Arrays:
         rest.difference_update(self.names(numbers))
         return rest
 
-# %% ../../nbs/internals/engine/arrays.ipynb #80864eee
+# %% ../../nbs/internals/engine/arrays.ipynb #b67872c5
 def edge_arrays(index: Mapping[Vertex, int], edges: Sequence[Edge]) -> Arrays:
     "New arrays for these vertices and edges."
     ends = packed(index, list(chain.from_iterable(edges)))
@@ -105,10 +105,10 @@ def _repeated(numbers: range, times: int | NDArray[np.intp]) -> "array[int]":
 
 def build_arrays(G: Graph) -> Arrays:
     "New arrays for `G`."
-    ends, directed = G._ends, 2 * len(G.edges)
-    tails, heads = ends[:directed:2], ends[1:directed:2] + ends[directed:]
+    tails, heads = G._numbered_ends(0), G._numbered_ends(1)
     if G.bidirected:
         tails += _repeated(range(len(G), len(G) + len(G.bidirected)), 2)
+        heads += G._ends[2 * len(G.edges) :]
     return Arrays(G.index, tails, heads, len(G.bidirected))
 
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_VERTICES', 'MOST_EDGES', 'fits_canvas', 'require_fit', 'Canvas']
 
-# %% ../../nbs/internals/explorers/canvas.ipynb #383fa734
+# %% ../../nbs/internals/explorers/canvas.ipynb #401b719c
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Unpack
@@ -15,7 +15,7 @@ from anywidget import AnyWidget
 
 from ..core.errors import TooLargeError
 from ..core.graph import Graph
-from ..core.names import Vertex, Vertices
+from ..core.names import Vertex, Vertices, shown_names
 from ..core.parts import Position
 from ..drawing.figure import draw
 from ..drawing.layout import Drawable, drawable, layout
@@ -43,7 +43,7 @@ def require_fit(G: Graph) -> None:
             f" this graph has {len(G):,} and {len(G.edges) + len(G.bidirected):,}."
         )
 
-# %% ../../nbs/internals/explorers/canvas.ipynb #bc7346b5
+# %% ../../nbs/internals/explorers/canvas.ipynb #181449bc
 class Canvas(AnyWidget):  # type: ignore[misc]
     "A graph to click on. `show` says what it shows, and `on_click` what a click does."
 
@@ -145,12 +145,8 @@ class Canvas(AnyWidget):  # type: ignore[misc]
 
     def _send_scene(self) -> None:
         ids, positions = self._ids, self.positions
-        # Beside the vertex 1, the name "1" is shown in quotation marks.
-        taken = {str(v) for v in self.graph if not isinstance(v, str)}
-        vertices = [
-            (ids[v], repr(v) if v in taken else str(v), tuple(map(float, positions[v])))
-            for v in self.graph
-        ]
+        names = shown_names(self.graph.vertices)
+        vertices = [(ids[v], name, tuple(map(float, positions[v]))) for v, name in names.items()]
         edges = list(self._links)
         self.scene = {"vertices": vertices, "edges": edges, "arrangement": self._arrangement}
 

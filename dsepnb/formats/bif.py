@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Names', 'Block', 'Found', 'parse_bif', 'BifVariable', 'bif_variables']
 
-# %% ../../nbs/internals/formats/bif.ipynb #4551f919
+# %% ../../nbs/internals/formats/bif.ipynb #f9c59d7c
 import re
 from collections.abc import Mapping
 from itertools import product
@@ -16,9 +16,10 @@ from ..core.errors import FormatError, TooLargeError
 from ..core.limits import MOST_EXPANDED
 from ..core.marks import vertex_parts
 from ..core.parts import Parts
-from .bif_blocks import COMMENT, LABEL, NUMBERS, PROPERTY, bif_blocks, error_in
+from ..core.syntax import error_in_text
+from .bif_blocks import COMMENT, LABEL, NUMBERS, PROPERTY, bif_blocks
 
-# %% ../../nbs/internals/formats/bif.ipynb #8a53557e
+# %% ../../nbs/internals/formats/bif.ipynb #45d411d1
 Names = tuple[str, ...]
 Block = re.Match[str]
 
@@ -27,7 +28,7 @@ _QUOTE_OR_COMMENT = re.compile(rf'("[^"]*")|{COMMENT}')
 
 
 def _error(block: Block, message: str, part: str = "name") -> FormatError:
-    return error_in(block.string, block.start(part), message)
+    return error_in_text(block.string, block.start(part), message)
 
 
 def _uncommented(text: str) -> str:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Statement', 'LEAST_ROWS', 'SOME_DOUBT', 'GRAVE_DOUBT', 'Sample']
 
-# %% ../../nbs/internals/statistics/sample.ipynb #4e660946
+# %% ../../nbs/internals/statistics/sample.ipynb #ae48ac17
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import cast
@@ -21,14 +21,14 @@ from .counts import Floats, compile_kernels, g_test
 from .fits import Given
 from .jumps import Axis
 from .lines import Lines
-from .outcome import POOR_FIT, TOO_FEW_ROWS, Outcome
+from .outcome import POOR_FIT, SMALL_P, TOO_FEW_ROWS, Outcome
 from .residuals import residual_test, target
 
 Statement = tuple[Vertex, Vertex, tuple[Vertex, ...]]
 LEAST_ROWS = 5
 SOME_DOUBT, GRAVE_DOUBT = 0.9, 2
 
-# %% ../../nbs/internals/statistics/sample.ipynb #fe059df3
+# %% ../../nbs/internals/statistics/sample.ipynb #aa94f2e7
 class _Rows:
     "The rows that have all of a statement's values, and its given columns on those rows."
 
@@ -80,7 +80,7 @@ class _Rows:
         if not self._sample.linear or any(column.scores is not None for column in columns):
             return self._residual_test(x, y)
         straight, doubt = self._lines.test(first.values, second.values)
-        if doubt < (SOME_DOUBT if straight.p_value < 0.1 else GRAVE_DOUBT):
+        if doubt < (SOME_DOUBT if straight.p_value < SMALL_P else GRAVE_DOUBT):
             return straight
         curved = self._residual_test(x, y)
         contradicted = curved is POOR_FIT or curved.p_value > max(1.5 * straight.p_value, 0.005)
